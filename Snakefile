@@ -1,0 +1,29 @@
+"""icimark: source → cohort → model → scores → evaluation → report.
+
+With no --configfile this reproduces both papers, from config/config.yaml.
+"""
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+
+include: "rules/common.smk"
+include: "rules/download.smk"
+include: "rules/preprocess.smk"
+include: "rules/references.smk"
+include: "rules/pairs.smk"
+include: "rules/processes.smk"
+include: "rules/comparators.smk"
+include: "rules/score.smk"
+include: "rules/evaluate.smk"
+include: "rules/biology.smk"
+include: "rules/chosen.smk"
+include: "rules/benchmark.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        f"{RESULTS}/report.html",

@@ -1,0 +1,62 @@
+"""The checked config, and the names that all rule files share."""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+SCRIPTS = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).parent / "scripts"
+sys.path.insert(0, str(SCRIPTS))
+
+from icimark.config.base import NAME_PATTERN
+from icimark.config.load import load_config
+from icimark.errors import IcimarkError
+from icimark.fingerprint import fingerprint
+from icimark.needs import grows
+from icimark.plan import Plan
+
+try:
+    CONFIG = load_config(config)
+except IcimarkError as error:
+    sys.exit(f"icimark: {error}")
+
+PLAN = Plan(CONFIG)
+RESULTS = CONFIG.results.rstrip("/")
+ENV = "../envs/icimark.yaml"
+
+# Rule files add to these, and later ones read them.
+SOURCES = {}  # name of a download job: the files it fetches
+MODELS = []  # model files, and folders of them, to score the cohorts with
+OUTSIDE_SCORES = []  # tables of scores that no model file gives
+AUDITS = []  # tables of checks
+SECTIONS = defaultdict(dict)  # section of the report: {name of a table: its files}
+
+
+wildcard_constraints:
+    cohort=NAME_PATTERN,
+    model=NAME_PATTERN,
+    name=NAME_PATTERN,
+    section=r"[a-z_]+",
+
+
+scattergather:
+    batch=CONFIG.batches,
+
+
+def code(script, *modules):
+    """A parameter that changes when the library code behind a script does."""
+    return fingerprint(SCRIPTS / f"{script}.py", *modules)
+
+
+def plain(settings):
+    """Settings as a dictionary, the form in which Snakemake notices a changed parameter."""
+    return settings.model_dump(mode="json")
+
+
+def fetched(name, sources):
+    """Have these files fetched. Gives the record that says where they are."""
+    SOURCES[name] = sources
+    return f"{RESULTS}/downloads/{name}.json"
+
+
+def cohort_folders(names):
+    return [f"{RESULTS}/cohorts/{name}" for name in names]

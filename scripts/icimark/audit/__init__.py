@@ -1,0 +1,1 @@
+"""What the audits of all models share: resampling, the table of checks, and the verdict."""

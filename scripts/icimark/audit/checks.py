@@ -1,0 +1,67 @@
+"""The rows of audit.tsv, and the honest estimate that they give a model."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from icimark.models.base import Estimate
+
+
+class Check(NamedTuple):
+    """One finding of an audit. Where it cannot be made, `value` is NaN and `note` says why."""
+
+    model: str
+    check: str
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    p: float = np.nan
+    n: float = np.nan
+    note: str = ""
+
+
+def check_table(checks: Iterable[Check]) -> pd.DataFrame:
+    return pd.DataFrame(list(checks), columns=Check._fields)
+
+
+def nested_cv_check(model: str, fold_aucs: pd.DataFrame, n_responders: int, n_others: int) -> Check:
+    """Summarise the `repeat` and `auc` of each outer fold. A fold with no model has 0.5.
+
+    Repeats reuse the same patients, so their spread says little of the uncertainty. The interval
+    is the wider of Hanley and McNeil's for this many patients and the range over repeats.
+    """
+    by_repeat = fold_aucs.groupby("repeat")["auc"].mean()
+    mean = float(by_repeat.mean())
+    q1, q2 = mean / (2 - mean), 2 * mean**2 / (1 + mean)
+    spread = (
+        mean * (1 - mean) + (n_responders - 1) * (q1 - mean**2) + (n_others - 1) * (q2 - mean**2)
+    )
+    margin = 1.96 * np.sqrt(max(spread, 0) / (n_responders * n_others))
+    repeats = len(by_repeat)
+    return Check(
+        model,
+        "nested_cv_auc",
+        mean,
+        low=max(0.0, min(mean - margin, by_repeat.min())),
+        high=min(1.0, max(mean + margin, by_repeat.max())),
+        n=n_responders + n_others,
+        note=f"nested cross-validation, {repeats} × {len(fold_aucs) // repeats} folds",
+    )
+
+
+def honest_estimate(checks: Iterable[Check]) -> Estimate | None:
+    """The estimate for a model's file, from `nested_cv_auc`, `apparent_auc` and `permutation`."""
+    found = {check.check: check for check in checks if not np.isnan(check.value)}
+    if "nested_cv_auc" not in found:
+        return None
+    nested = found["nested_cv_auc"]
+    return Estimate(
+        auc=nested.value,
+        low=nested.low,
+        high=nested.high,
+        method=nested.note,
+        apparent_auc=found["apparent_auc"].value if "apparent_auc" in found else None,
+        permutation_p=found["permutation"].p if "permutation" in found else None,
+    )

@@ -1,0 +1,70 @@
+"""Folds and shuffles that keep a patient's biopsies together.
+
+Each is numbered and seeded by its number, so any batch of them can be made in any job.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from icimark.errors import NotEstimableError
+from icimark.seeds import generator
+
+
+class Fold(NamedTuple):
+    """Positions of the samples to train on and to hold out."""
+
+    repeat: int
+    number: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+def folds(
+    labels: ArrayLike, patients: ArrayLike, n: int, repeats: int, seed: int
+) -> Iterator[Fold]:
+    """Repeated folds, stratified by response and grouped by patient.
+
+    There are fewer than `n` in a repeat if a class has fewer patients, so that each fold holds
+    both classes and has an AUC.
+    """
+    patient_of = np.unique(np.asarray(patients), return_inverse=True)[1]
+    responds = np.bincount(patient_of, np.asarray(labels, bool)) * 2 >= np.bincount(patient_of)
+    n = min(n, int(responds.sum()), int((~responds).sum()))
+    if n < 2:
+        raise NotEstimableError("cross-validation needs two patients in each class")
+    for repeat in range(repeats):
+        shuffled = generator(seed, "folds", repeat).permutation(len(responds))
+        dealt = shuffled[np.argsort(responds[shuffled], kind="stable")]
+        fold_of = (np.argsort(dealt) % n)[patient_of]
+        for number in range(n):
+            held_out = fold_of == number
+            yield Fold(repeat, number, np.flatnonzero(~held_out), np.flatnonzero(held_out))
+
+
+def shuffled_labels(
+    labels: ArrayLike, patients: ArrayLike, number: int, seed: int, strata: ArrayLike | None = None
+) -> np.ndarray:
+    """The labels after patients have swapped theirs at random, within strata if given.
+
+    A patient's biopsies change label together, so with repeated biopsies the class sizes vary.
+    Biopsies of one patient that differ in label move as separate units.
+    """
+    values = np.asarray(labels, bool)
+    patient_of = np.unique(np.asarray(patients), return_inverse=True)[1]
+    _, first, unit_of = np.unique(patient_of * 2 + values, return_index=True, return_inverse=True)
+    stratum = np.zeros(len(first)) if strata is None else np.asarray(strata)[first]
+    random = generator(seed, "shuffle", number)
+    drawn = values[first]
+    for level in np.unique(stratum):
+        drawn[stratum == level] = random.permutation(drawn[stratum == level])
+    return drawn[unit_of]
+
+
+def permutation_p(observed: ArrayLike, null: ArrayLike) -> np.ndarray:
+    """The share of shuffles that reach each observed value, counting the real labels as one."""
+    ordered = np.sort(np.asarray(null, float))
+    below = np.searchsorted(ordered, np.asarray(observed, float) - 1e-9)
+    return (len(ordered) - below + 1) / (len(ordered) + 1)

@@ -1,0 +1,1 @@
+"""The configuration: one module of strict, typed settings for each part of the workflow."""

@@ -1,0 +1,7 @@
+"""Settings of the analyses of the chosen processes."""
+
+from icimark.config.base import Settings
+
+
+class ChosenSettings(Settings):
+    pass

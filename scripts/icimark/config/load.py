@@ -1,0 +1,48 @@
+"""From what the user wrote to a checked configuration."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from icimark.config.root import Config
+from icimark.errors import IcimarkError
+from icimark.paths import WORKFLOW
+
+PAPERS = WORKFLOW / "config" / "config.yaml"
+_NAMED_BLOCKS = ("cohorts", "gene_sets", "sample_values")
+
+
+def load_config(given: Mapping[str, Any]) -> Config:
+    """Check a config. One that has cohorts of its own runs nothing of the papers'."""
+    papers = yaml.load(PAPERS.read_bytes(), yaml.CSafeLoader)
+    if "cohorts" in given and not given.get("extends"):
+        papers = {"gene_sets": papers.get("gene_sets", {})}
+    content = _merge(papers, given)
+    names = {
+        block: [str(name) for name in content[block]]
+        if isinstance(content.get(block), dict)
+        else []
+        for block in _NAMED_BLOCKS
+    }
+    try:
+        return Config.model_validate(content, context=names)
+    except ValidationError as error:
+        raise IcimarkError(_in_words(error)) from None
+
+
+def _merge(base: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in given.items():
+        both_mappings = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = _merge(base[key], value) if both_mappings else value
+    return merged
+
+
+def _in_words(error: ValidationError) -> str:
+    lines = ["The config is not valid:"]
+    for problem in error.errors():
+        place = ".".join(map(str, problem["loc"])) or "top level"
+        lines.append(f"  {place}: {problem['msg'].removeprefix('Value error, ')}")
+    return "\n".join(lines)

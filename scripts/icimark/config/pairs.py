@@ -1,0 +1,7 @@
+"""Settings of a gene-pair model."""
+
+from icimark.config.base import Settings
+
+
+class PairSettings(Settings):
+    pass

@@ -1,0 +1,67 @@
+"""The top level of the configuration."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from icimark.config.audit import AuditSettings
+from icimark.config.base import ONE_OR_MANY, CohortName, CohortNames, Name, Settings
+from icimark.config.biology import BiologySettings
+from icimark.config.chosen import ChosenSettings
+from icimark.config.cohorts import CohortSettings, PreprocessingSettings
+from icimark.config.comparison import ComparisonSettings
+from icimark.config.pairs import PairSettings
+from icimark.config.processes import ProcessSettings
+from icimark.config.references import GeneSetSettings, SampleValuesSettings
+from icimark.config.sources import DownloadSettings
+from icimark.config.survival import SurvivalSettings
+
+
+class Config(Settings):
+    extends: Literal["papers"] | None = None
+    """`papers` adds this config to the papers' own. A config with no `cohorts` always does."""
+    title: str = "icimark report"
+    """The heading of the report."""
+    results: str = Field("results", pattern=r"^[^{}]+$")
+    """The output folder."""
+    mirror: str | None = None
+    """A folder laid out as `host/path`. When it is set, the network is never used."""
+    exclude: CohortNames = ()
+    """Cohorts to leave out. What needs them is reported as not run."""
+    seed: int = Field(0, ge=0)
+    """Seeds the folds, shuffles and draws."""
+    batches: int = Field(1, ge=1, le=1_000)
+    """The number of jobs that each long screen or audit is split into. It changes no result."""
+    simulated: bool = False
+    """Labels every output as simulated."""
+    demo: bool = False
+    """Writes the demo's simulated study into `mirror` first."""
+    featured: Annotated[tuple[Name, ...], ONE_OR_MANY] = ()
+    """The models that get figures of their own. By default, all that this run discovers."""
+    claims: bool = False
+    """Judges the two papers' claims; they name the papers' cohorts and models."""
+    shipped_models: bool = True
+    """Scores every cohort with the shipped models too, but for those that this run fits itself."""
+    saved_models: Annotated[tuple[str, ...], ONE_OR_MANY] = ()
+    """Model files from other runs, to score every cohort with."""
+
+    downloads: DownloadSettings = DownloadSettings()
+    preprocessing: PreprocessingSettings = PreprocessingSettings()
+    cohorts: dict[Name, CohortSettings] = Field(min_length=1)
+    """The cohorts, by name."""
+    swap: dict[CohortName, CohortSettings] = {}
+    """Entries that wholly replace those of `cohorts`. Results mark them as stand-ins."""
+    gene_sets: dict[Name, GeneSetSettings] = {}
+    """Collections of gene sets, by name. The papers' collections can always be named too."""
+    sample_values: dict[Name, SampleValuesSettings] = {}
+    """Tables of numbers for a cohort's samples, by name."""
+
+    pairs: dict[Name, PairSettings] = {}
+    """The gene-pair models to discover, by name."""
+    processes: ProcessSettings | None = None
+    """The screens of mutations in gene sets."""
+    chosen: ChosenSettings = ChosenSettings()
+    comparison: ComparisonSettings = ComparisonSettings()
+    survival: SurvivalSettings = SurvivalSettings()
+    biology: BiologySettings = BiologySettings()
+    audit: AuditSettings = AuditSettings()

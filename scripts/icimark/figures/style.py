@@ -1,0 +1,63 @@
+"""One look for every figure: print sizes, and Okabe and Ito's colour-blind safe palette."""
+
+from pathlib import Path
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from icimark.models.base import NON_RESPONDER, RESPONDER
+
+BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
+ORANGE, SKY, BLACK, GREY = "#E69F00", "#56B4E9", "#222222", "#999999"
+PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY)
+CALL_COLOURS = {RESPONDER: BLUE, NON_RESPONDER: VERMILION}
+DIVERGING = "RdBu"
+GUIDE = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 0}  # chance, no effect
+
+PAGE_WIDTH = 7.2  # inches, two columns of a journal
+
+mpl.rcParams.update(
+    {
+        "font.size": 8,
+        "font.family": "DejaVu Sans",
+        "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
+        "axes.titlesize": 8,
+        "axes.titlelocation": "left",
+        "axes.titley": 1.0,  # spares matplotlib a search for a free place
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.linewidth": 0.6,
+        "axes.prop_cycle": cycler(color=PALETTE),
+        "xtick.labelsize": 7,
+        "ytick.labelsize": 7,
+        "legend.fontsize": 7,
+        "legend.frameon": False,
+        "lines.linewidth": 1.2,
+        "savefig.dpi": 200,  # of rasterised layers
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "icimark",
+    }
+)
+
+
+def panels(
+    n: int = 1, columns: int = 3, size: tuple[float, float] = (2.4, 2.3), **options: object
+) -> tuple[Figure, list[Axes]]:
+    """A figure of `n` panels, each of `size` inches. Options go to `add_subplot`."""
+    columns = min(n, columns)
+    rows = -(-n // columns)
+    figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    grid = figure.add_gridspec(rows, columns)
+    return figure, [figure.add_subplot(grid[index], **options) for index in range(n)]
+
+
+def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
+    """Write the PDF and the SVG, with no date in them."""
+    if simulated:
+        figure.suptitle("Simulated data", x=1, ha="right", color=VERMILION, fontsize=7)
+    figure.savefig(f"{stem}.svg", metadata={"Date": None})
+    figure.set_layout_engine("none")  # the layout is most of the cost, and is done
+    figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})

@@ -1,0 +1,74 @@
+"""Model files: JSON with a format version."""
+
+import json
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from icimark.errors import IcimarkError, suggestion
+from icimark.models.base import FORMAT_VERSION, Model
+
+# The class of each kind is in the module of that name. Only the one asked for is imported.
+_CLASSES = {
+    "pairs": "PairModel",
+    "trees": "TreeModel",
+    "count": "CountModel",
+    "network": "NetworkModel",
+    "tmb": "TmbModel",
+    "signature": "SignatureModel",
+    "expression_forest": "ExpressionForestModel",
+    "consensus": "ConsensusModel",
+    "consensus_tmb": "ConsensusTmbModel",
+}
+_MAX_BYTES = 200_000_000
+
+
+def save_model(model: Model, path: str | Path) -> None:
+    """Write one field a line, so that the head of the file can be read and compared."""
+    fields = model.model_dump(mode="json").items()
+    lines = [f' "{name}": {json.dumps(value, separators=(",", ":"))}' for name, value in fields]
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def load_model(path: str | Path) -> Model:
+    """Open a model file. A damaged or newer one is an IcimarkError."""
+    try:
+        if Path(path).stat().st_size > _MAX_BYTES:
+            raise IcimarkError(f"{path} is over {_MAX_BYTES // 10**6} MB: not a model file.")
+        content = json.loads(Path(path).read_bytes())
+    except OSError as error:
+        raise IcimarkError(f"Cannot read the model file {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise IcimarkError(f"{path} is damaged or not a model file: {error}.") from None
+
+    version = content.get("format_version") if isinstance(content, dict) else None
+    if type(version) is not int or version < 1:
+        raise IcimarkError(f"{path} is not an icimark model file: it has no format version.")
+    if version > FORMAT_VERSION:
+        raise IcimarkError(
+            f"{path} has format version {version}, and this icimark reads up to "
+            f"{FORMAT_VERSION}. Upgrade icimark."
+        )
+    kind = str(content.get("kind"))
+    if kind not in _CLASSES:
+        raise IcimarkError(f"{path} has the unknown kind '{kind}'. {suggestion(kind, _CLASSES)}")
+    model_class: type[Model] = getattr(import_module(f"icimark.models.{kind}"), _CLASSES[kind])
+    try:
+        return model_class.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the model"
+        raise IcimarkError(f"{path} is damaged at {place}: {first['msg']}.") from None
+
+
+def load_models(paths: Iterable[str | Path]) -> list[Model]:
+    """The models in these files and folders."""
+    files = (
+        file
+        for path in map(Path, paths)
+        for file in (sorted(path.glob("*.json")) if path.is_dir() else [path])
+    )
+    return [load_model(file) for file in files]

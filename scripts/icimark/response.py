@@ -1,0 +1,23 @@
+"""What counts as response. A cohort keeps the label as given; each model picks a rule."""
+
+from typing import Literal
+
+ResponseRule = Literal["cr_pr_vs_pd", "cr_pr_vs_sd_pd", "cr_pr_sd_vs_pd", "cr_pr_vs_rest"]
+Timepoint = Literal["pre", "on", "post"]
+
+# RECIST's four, mixed response, not evaluable, and R and NR where a source says no more.
+LABELS = ("CR", "PR", "SD", "PD", "MR", "NE", "R", "NR")
+
+_CLEAR = {"CR": 1, "PR": 1, "R": 1, "PD": 0, "NR": 0}
+CLASSES: dict[ResponseRule, dict[str, int]] = {
+    "cr_pr_vs_pd": _CLEAR,
+    "cr_pr_vs_sd_pd": _CLEAR | {"SD": 0, "MR": 0},
+    "cr_pr_sd_vs_pd": _CLEAR | {"SD": 1, "MR": 1},
+    "cr_pr_vs_rest": _CLEAR | {"SD": 0, "MR": 0, "NE": 0},
+}
+IN_WORDS: dict[ResponseRule, str] = {
+    "cr_pr_vs_pd": "CR or PR against PD",
+    "cr_pr_vs_sd_pd": "CR or PR against SD or PD",
+    "cr_pr_sd_vs_pd": "CR, PR or SD against PD",
+    "cr_pr_vs_rest": "CR or PR against all others",
+}

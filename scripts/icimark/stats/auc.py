@@ -1,0 +1,77 @@
+"""The area under the ROC curve, and DeLong's variance of it. Labels are True for responders."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_Z95 = NormalDist().inv_cdf(0.975)
+
+
+class Interval(NamedTuple):
+    """An estimate with its 95% interval and standard error. What cannot be estimated is NaN."""
+
+    value: float
+    low: float
+    high: float
+    error: float
+
+    @property
+    def p(self) -> float:
+        """The two-sided p-value against a true value of zero."""
+        if self.error == 0:
+            return 1.0 if self.value == 0 else np.nan
+        return 2 * NormalDist().cdf(-abs(self.value) / self.error)
+
+
+def auc(labels: ArrayLike, scores: ArrayLike) -> float:
+    """The chance that a responder outscores a non-responder, ties counting half."""
+    return _estimate(*_placements(labels, scores), bounds=(0, 1)).value
+
+
+def auc_interval(labels: ArrayLike, scores: ArrayLike) -> Interval:
+    """The AUC with DeLong's interval, as pROC's `ci.auc` gives it."""
+    return _estimate(*_placements(labels, scores), bounds=(0, 1))
+
+
+def auc_difference(labels: ArrayLike, scores: ArrayLike, baseline: ArrayLike) -> Interval:
+    """The AUC of the scores less that of the baseline on the same samples, by DeLong's method."""
+    ours, theirs = _placements(labels, scores), _placements(labels, baseline)
+    return _estimate(ours[0] - theirs[0], ours[1] - theirs[1], bounds=(-1, 1))
+
+
+def auc_rows(labels: ArrayLike, scores: np.ndarray) -> np.ndarray:
+    """The AUC of each row of a matrix of scores."""
+    from scipy.stats import rankdata
+
+    positive = np.asarray(labels, bool)
+    n_positive, n_negative = positive.sum(), (~positive).sum()
+    if not n_positive or not n_negative:
+        return np.full(len(scores), np.nan)
+    rank_sums = rankdata(scores, axis=1)[:, positive].sum(axis=1)
+    return (rank_sums - n_positive * (n_positive + 1) / 2) / (n_positive * n_negative)
+
+
+def _placements(labels: ArrayLike, scores: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """For each responder, then each non-responder, the share of the other class it is right on."""
+    positive, values = np.asarray(labels, bool), np.asarray(scores, float)
+    responders, others = values[positive], values[~positive]
+    if not len(responders) or not len(others):
+        return np.empty(0), np.empty(0)
+    return _share_below(others, responders), 1 - _share_below(responders, others)
+
+
+def _share_below(reference: np.ndarray, values: np.ndarray) -> np.ndarray:
+    ordered = np.sort(reference)
+    below = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
+    return below / (2 * len(reference))
+
+
+def _estimate(responders: np.ndarray, others: np.ndarray, bounds: tuple[int, int]) -> Interval:
+    value = float(responders.mean()) if len(responders) else np.nan
+    if min(len(responders), len(others)) < 2:
+        return Interval(value, np.nan, np.nan, np.nan)
+    error = float(np.sqrt(sum(part.var(ddof=1) / len(part) for part in (responders, others))))
+    low, high = np.clip([value - _Z95 * error, value + _Z95 * error], *bounds)
+    return Interval(value, float(low), float(high), error)
