@@ -1,9 +1,11 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
-from support import SHARED
+from support import ROOT, SHARED
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -15,6 +17,27 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the real data in ../shared")
     return SHARED
+
+
+def _up_to_date(config, results):
+    """Run the workflow, which does nothing if `make demo` or `make real` has just done so."""
+    command = [sys.executable, "-m", "snakemake", "--cores", "all", "--configfile", config]
+    if not os.environ.get("ICIMARK_RESULTS_AS_THEY_ARE"):
+        run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+        assert run.returncode == 0, run.stderr[-5000:]
+    return ROOT / results
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The results of `make demo`."""
+    return _up_to_date("config/demo.yaml", "results/demo")
+
+
+@pytest.fixture(scope="session")
+def real(shared):
+    """The results of `make real`."""
+    return _up_to_date("tests/real.yaml", "results/real")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,20 @@
+"""Score every cohort with every model."""
+
+from _job import Job, run
+from icimark.cohort import Cohort
+from icimark.models.files import load_models
+from icimark.scoring.tables import model_table, refuse_same_names, score_all
+from icimark.tsv import read_tsvs, write_tsv
+
+
+def main(job: Job) -> None:
+    own, shipped = load_models(job.input.models), load_models(job.input.shipped)
+    outside = read_tsvs(job.input.outside)
+    models = model_table({"discovered": own, "shipped": shipped}, outside, job.params.featured)
+    refuse_same_names(models)
+    scored = score_all([*own, *shipped], map(Cohort.load, job.input.cohorts), outside)
+    for name, table in {**scored._asdict(), "models": models}.items():
+        write_tsv(table, job.output[name])
+
+
+run(main)
