@@ -1,0 +1,25 @@
+"""The points of a ROC curve. Labels are True for responders."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+ROC_COLUMNS = ("false_positive_rate", "true_positive_rate")
+
+
+def roc_points(
+    labels: ArrayLike, scores: ArrayLike, weights: ArrayLike | None = None
+) -> pd.DataFrame:
+    """The corners of the curve, from (0, 0) to (1, 1). With one class there are none.
+
+    Tied scores give a sloping line, so the area under the points is the AUC.
+    """
+    positive = np.asarray(labels, bool)
+    if positive.all() or not positive.any():
+        return pd.DataFrame(columns=ROC_COLUMNS, dtype=float)
+    weight = np.ones(len(positive)) if weights is None else np.asarray(weights, float)
+    _, level = np.unique(-np.asarray(scores, float), return_inverse=True)
+    steps = np.column_stack([np.bincount(level, weight * side) for side in (~positive, positive)])
+    turns = steps[:-1, 0] * steps[1:, 1] != steps[:-1, 1] * steps[1:, 0]
+    reached = steps.cumsum(axis=0)[np.append(turns, True)]
+    return pd.DataFrame(np.vstack([[0, 0], reached / reached[-1]]), columns=ROC_COLUMNS)
