@@ -1,1 +1,48 @@
-"""download"""
+# Files from outside the workflow. A failure stops only the work that needs that file.
+
+
+include: "sources.smk"
+
+
+rule fetch:
+    input:
+        download_inputs,
+    output:
+        f"{RESULTS}/downloads/{{name}}.json",
+    log:
+        f"{RESULTS}/logs/download/{{name}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/download/{{name}}.tsv"
+    priority: 100  # a dead link shows at the start of a run
+    localrule: True  # compute nodes often have no internet
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=grows(300),
+        runtime=grows(240),
+    params:
+        sources=lambda wildcards: [plain(source) for source in SOURCES[wildcards.name]],
+        stamps=file_stamps,
+        is_cohort=lambda wildcards: wildcards.name in PLAN.cohorts,
+        mirror=CONFIG.mirror,
+        code=code("download"),
+        # Snakemake does not track a parameter that takes `resources`. These change no result.
+        settings=lambda wildcards, resources: plain(CONFIG.downloads),
+        failures=lambda wildcards, resources: FAILURES,
+    script:
+        "../scripts/download.py"
+
+
+rule download:
+    input:
+        needed_downloads,
+    localrule: True
+
+
+onsuccess:
+    close_failures()
+
+
+onerror:
+    close_failures()

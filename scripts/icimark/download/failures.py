@@ -1,0 +1,55 @@
+"""What went wrong in one run's download jobs, kept where all of them and the run's end see it."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+NO_NETWORK = (
+    "If this machine has no internet, run the `download` target on one that has, copy its "
+    "resources/downloads here, and set `mirror` in the config to that copy.\n"
+    "To try icimark with no network, run the demo: `make demo`, or `icimark run --demo`."
+)
+
+
+class Failures:
+    def __init__(self, folder: str | Path) -> None:
+        self._folder = Path(folder)
+
+    def note_unreachable(self, host: str, cause: str) -> None:
+        """Spare the run's other jobs the wait for this host."""
+        self._write(_host_file(host), cause)
+
+    def why_unreachable(self, host: str) -> str | None:
+        path = self._folder / _host_file(host)
+        return path.read_text(encoding="utf-8") if path.exists() else None
+
+    def note(self, name: str, message: str, is_cohort: bool) -> None:
+        self._write(f"{name}.{'cohort' if is_cohort else 'reference'}", message)
+
+    def summary(self) -> str:
+        """All failures together, and what to do about them. Empty if there were none."""
+        cohorts = sorted(self._folder.glob("*.cohort"))
+        failed = cohorts + sorted(self._folder.glob("*.reference"))
+        if not failed:
+            return ""
+        parts = ["These downloads failed:"]
+        parts += [path.read_text(encoding="utf-8") for path in failed]
+        if cohorts:
+            names = ", ".join(path.stem for path in cohorts)
+            parts.append(f"For a full report without these cohorts, add to `exclude`: [{names}]")
+        if any(self._folder.glob("*.host")):
+            parts.append(f"Some hosts could not be reached at all. {NO_NETWORK}")
+        return "\n\n".join(parts)
+
+    def clear(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _write(self, name: str, text: str) -> None:
+        with suppress(OSError):  # a full disk must not hide the failure that it caused
+            self._folder.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_text(text, encoding="utf-8")
+
+
+def _host_file(host: str) -> str:
+    return f"{quote(host, safe='')}.host"

@@ -1,0 +1,128 @@
+"""A download job: try every source, each by every way that the config gives."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from icimark.config.sources import DownloadSettings, Source, is_url
+from icimark.download.archive import extract
+from icimark.download.atomic import locked
+from icimark.download.failures import Failures
+from icimark.download.layout import path_of, why_missing, without_password
+from icimark.download.record import Fetched, FetchedFile, key_of
+from icimark.download.verify import FetchError, verify
+from icimark.errors import IcimarkError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Fetcher:
+    """Gets files from local paths, and from the mirror or else the cache and the network."""
+
+    settings: DownloadSettings
+    mirror: str | None
+    members: Path  # for files taken out of archives, which have no place in the cache's layout
+    failures: Failures
+    # Several sources may share an archive, which is then tried only once.
+    _tried: dict[tuple[str, str | None], str | FetchError] = field(default_factory=dict)
+
+    def fetch_all(self, name: str, sources: Iterable[Source], is_cohort: bool) -> Fetched:
+        """Fetch all that can be fetched. The error lists every source that could not."""
+        files, problems = [], []
+        for source in dict.fromkeys(sources):
+            try:
+                files.append(self._fetch(source))
+            except FetchError as error:
+                problems.append(str(error))
+        if not problems:
+            return Fetched(files)
+        message = "\n".join(
+            [f"Could not get the files of {'cohort ' * is_cohort}{name}:", *problems]
+        )
+        if is_cohort:
+            message += f"\n  To go on without this cohort, put `exclude: [{name}]` in the config."
+        else:
+            message += "\n  Or give another location, or take it out of the analyses that name it."
+        self.failures.note(name, message, is_cohort)
+        raise IcimarkError(message)
+
+    def _fetch(self, source: Source) -> FetchedFile:
+        causes = []
+        for option in source.alternatives:
+            # What is on disk already comes first: an earlier run may have found the rest dead.
+            for location in sorted(option.location, key=self._is_absent):
+                shown = without_password(location)
+                try:
+                    path, digest = self._file(location, option)
+                except FetchError as error:
+                    log.warning("%s: %s", shown, error)
+                    causes.append(f"  {shown}\n    {error}")
+                else:
+                    log.info("%s is %s, SHA-256 %s", shown, path, digest)
+                    size = path.stat().st_size
+                    return FetchedFile(
+                        key_of(source), shown, option.member, str(path), digest, size
+                    )
+        causes.append(f"    If you have a copy, put it at {self._path(source.location[0])}")
+        raise FetchError("\n".join(causes))
+
+    def _file(self, location: str, source: Source) -> tuple[Path, str]:
+        path = self._path(location)
+        try:
+            digest = self._obtain_once(location, source.sha256)
+            if source.member:
+                path = extract(path, source.member, self.members)
+                digest = verify(path, None)
+        except OSError as error:  # a full disk, or a folder that is not ours
+            raise FetchError(f"{error.strerror or error}: {error.filename or path}") from None
+        return path, digest
+
+    def _obtain_once(self, location: str, sha256: str | None) -> str:
+        if (location, sha256) not in self._tried:
+            try:
+                self._tried[location, sha256] = self._obtain(location, sha256)
+            except FetchError as error:
+                self._tried[location, sha256] = error
+        outcome = self._tried[location, sha256]
+        if isinstance(outcome, FetchError):
+            raise outcome
+        return outcome
+
+    def _obtain(self, location: str, sha256: str | None) -> str:
+        """Have a sound file at the location's path, and give its hash."""
+        path = self._path(location)
+        if not is_url(location):
+            if self._is_absent(location):
+                raise FetchError(why_missing(path))
+            return verify(path, sha256, unpack=False)  # its reader is about to unpack it anyway
+        if self.mirror:
+            if self._is_absent(location):
+                raise FetchError(f"not in the mirror {self.mirror}, and the network is not used")
+            return verify(path, sha256)
+        # Looking before taking the lock lets a complete cache be read-only.
+        return _cached(path, sha256) or self._download(location, path, sha256)
+
+    def _download(self, url: str, path: Path, sha256: str | None) -> str:
+        from icimark.download.http import download  # most jobs never need to import requests
+
+        with locked(path):
+            return _cached(path, sha256) or download(
+                url, path, sha256, self.settings, self.failures
+            )
+
+    def _path(self, location: str) -> Path:
+        return path_of(location, self.mirror or self.settings.cache)
+
+    def _is_absent(self, location: str) -> bool:
+        with suppress(OSError):
+            return not self._path(location).is_file()
+        return True
+
+
+def _cached(path: Path, sha256: str | None) -> str | None:
+    with suppress(FileNotFoundError, FetchError):
+        return verify(path, sha256)
+    return None
