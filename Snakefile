@@ -20,6 +20,7 @@ include: "rules/evaluate.smk"
 include: "rules/biology.smk"
 include: "rules/chosen.smk"
 include: "rules/benchmark.smk"
+include: "rules/audit.smk"
 include: "rules/report.smk"
 
 

@@ -1,0 +1,40 @@
+# Each target sets up .venv first if it must. Only Python 3.11 or newer is needed.
+
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores $(CORES)
+
+.PHONY: install demo real test lint bench shipped
+
+install: .venv/runtime ## the environment alone
+
+demo: .venv/runtime ## the whole workflow on a simulated study, into results/demo
+	$(SNAKEMAKE) --configfile config/demo.yaml
+
+real: .venv/development ## both papers from the data in ../shared, into results/real
+	$(SNAKEMAKE) --configfile tests/real.yaml
+
+test: .venv/development
+	$(BIN)/pytest
+
+lint: .venv/development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+bench: .venv/development ## every speed figure beside its baseline; TOPICS=pairs picks some
+	$(BIN)/python benchmarks $(TOPICS)
+
+.venv/runtime: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("icimark needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r envs/requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/development: .venv/runtime envs/requirements-dev.txt
+	$(BIN)/pip install --quiet -r envs/requirements-dev.txt
+	touch $@

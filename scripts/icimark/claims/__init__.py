@@ -1,0 +1,1 @@
+"""The papers' quantitative claims, and what a run makes of each."""

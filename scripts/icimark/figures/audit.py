@@ -1,0 +1,67 @@
+"""How far each model can be trusted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from icimark.audit.verdict import ALPHA, USEFUL_AUC
+from icimark.figures.exhibit import Exhibit, Tables
+from icimark.figures.style import BLUE, GREEN, GUIDE, PAGE_WIDTH, VERMILION, panels
+
+
+def exhibits(tables: Tables) -> Iterator[Exhibit]:
+    verdicts = tables["verdicts"]
+    estimated = verdicts.dropna(subset=["honest_auc", "independent_auc"], how="all")
+    if len(estimated):
+        yield Exhibit(
+            "Apparent and honest accuracy",
+            "The apparent AUC is measured on the patients who fitted or chose the model. The honest "
+            "AUC repeats the whole search inside cross-validation, so the gap between the two is "
+            "what selection bought. The independent AUC pools the patients of this run whom the "
+            "model never saw, before treatment. Bars are 95% intervals; the dashed line is chance.",
+            estimated.drop(columns="sentence"),
+            _gap_plot(estimated),
+        )
+    if len(verdicts):
+        yield Exhibit(
+            "The verdict on each model",
+            "Supported: the interval in independent patients is above 0.5. Not supported: it ends "
+            f"below {USEFUL_AUC}, or with no such patients the cross-validated interval does. "
+            "Promising: neither, but the cross-validated interval is above 0.5 and the search beats "
+            f"shuffled labels at p < {ALPHA}. Anything else is inconclusive. Verdicts are not "
+            "adjusted for the number of models, and “supported” means better than chance, not fit "
+            "for the clinic. The baseline is TMB for mutation models, and the best signature for "
+            "expression models.",
+            verdicts[["model", "verdict", "sentence"]],
+        )
+    if len(tables["checks"]):
+        yield Exhibit(
+            "Every check",
+            "One row a model and check, with its 95% interval and p-value where it has them.",
+            tables["checks"],
+            detail=True,
+        )
+
+
+def _gap_plot(models: pd.DataFrame) -> Figure:
+    figure, (axes,) = panels(size=(PAGE_WIDTH, 1.0 + 0.27 * len(models)))
+    rows = np.arange(len(models))
+    axes.plot(models["apparent_auc"], rows, "x", color=VERMILION, markersize=4, label="apparent")
+    for name, offset, marker, colour in (("honest", -0.15, "o", BLUE), ("independent", 0.15, "s", GREEN)):
+        axes.hlines(rows + offset, models[f"{name}_low"], models[f"{name}_high"], color=colour)
+        axes.plot(models[f"{name}_auc"], rows + offset, marker, color=colour, markersize=3.5, label=name)
+    axes.axvline(0.5, **GUIDE)
+    axes.set(xlim=(0, 1.02), ylim=(len(models) - 0.5, -0.5), xlabel="AUC")
+    axes.set_yticks(rows, models["model"])
+    notes = [
+        verdict if np.isnan(n) else f"{verdict}; {n:.0f} independent"
+        for verdict, n in zip(models["verdict"], models["independent_n"], strict=True)
+    ]
+    right = axes.secondary_yaxis("right")
+    right.set_yticks(rows, notes)
+    right.tick_params(length=0)
+    right.spines["right"].set_visible(False)
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+    return figure
