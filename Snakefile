@@ -1,7 +1,6 @@
-"""icimark: source → cohort → model → scores → evaluation → report.
-
-With no --configfile this reproduces both papers, from config/config.yaml.
-"""
+# icimark: source → cohort → model → scores → evaluation → report.
+#
+# With no --configfile this reproduces both papers, from config/config.yaml.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""What the audits mean for each model, and what the run makes of the papers' claims."""
+# What the audits mean for each model, and what the run makes of the papers' claims.
 
 from icimark.claims.catalogue import tables_needed
 
@@ -31,18 +31,12 @@ SECTIONS["audit"].update(
 )
 
 
-def claim_tables():
-    """The tables that claims are looked up in, as far as this run makes them."""
-    made = {str(path) for tables in SECTIONS.values() for paths in tables.values() for path in paths}
-    paths = {name: f"{RESULTS}/{name}" for name in tables_needed()}
-    return {name: path for name, path in paths.items() if path in made}
-
-
 if CONFIG.claims:
+    CLAIM_TABLES = tables_made(tables_needed())
 
     rule claims:
         input:
-            tables=claim_tables().values(),
+            tables=CLAIM_TABLES.values(),
             cohorts=rules.score.output.cohorts,
             verdicts=rules.verdicts.output.verdicts,
         output:
@@ -58,7 +52,7 @@ if CONFIG.claims:
             mem_mb=grows(500, per_mb=20),
             runtime=grows(5),
         params:
-            tables=claim_tables(),
+            tables=CLAIM_TABLES,
             code=code("claims"),
         script:
             "../scripts/claims.py"

@@ -1,4 +1,4 @@
-"""The checked config, and the names that all rule files share."""
+# The checked config, and the names that all rule files share.
 
 import sys
 from collections import defaultdict
@@ -52,11 +52,13 @@ def plain(settings):
     return settings.model_dump(mode="json")
 
 
-def fetched(name, sources):
-    """Have these files fetched. Gives the record that says where they are."""
-    SOURCES[name] = sources
-    return f"{RESULTS}/downloads/{name}.json"
-
-
 def cohort_folders(names):
     return [f"{RESULTS}/cohorts/{name}" for name in names]
+
+
+def tables_made(names):
+    """Of these tables under the results folder, the ones that this run makes, with their paths."""
+    made = {
+        str(path) for tables in SECTIONS.values() for paths in tables.values() for path in paths
+    }
+    return {name: f"{RESULTS}/{name}" for name in names if f"{RESULTS}/{name}" in made}

@@ -1,4 +1,4 @@
-"""Figures and the report. They only show tables that other rules wrote."""
+# Figures and the report. They only show tables that other rules wrote.
 
 
 rule draw:

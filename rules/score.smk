@@ -1,21 +1,14 @@
-"""Every model on every cohort."""
+# Every model on every cohort.
 
-from icimark.models.shipped import shipped_files
-
-
-def models_from_elsewhere():
-    """The user's saved models, and the shipped ones that this run does not fit itself."""
-    fitted = {Path(path).stem for path in [*MODELS, *CONFIG.saved_models]}
-    shipped = shipped_files() if CONFIG.shipped_models else {}
-    kept = [str(path) for name, paths in shipped.items() if name not in fitted for path in paths]
-    return [*kept, *CONFIG.saved_models]
+from icimark.models.shipped import shipped_except
 
 
 rule score:
     input:
         cohorts=cohort_folders(PLAN.cohorts),
         models=MODELS,
-        shipped=models_from_elsewhere(),
+        shipped=shipped_except([*MODELS, *CONFIG.saved_models]) if CONFIG.shipped_models else [],
+        saved=CONFIG.saved_models,
         outside=OUTSIDE_SCORES,
     output:
         scores=f"{RESULTS}/scores.tsv",

@@ -8,7 +8,8 @@ from icimark.tsv import read_tsvs, write_tsv
 
 
 def main(job: Job) -> None:
-    own, shipped = load_models(job.input.models), load_models(job.input.shipped)
+    own = load_models(job.input.models)
+    shipped = load_models([*job.input.shipped, *job.input.saved])
     outside = read_tsvs(job.input.outside)
     models = model_table({"discovered": own, "shipped": shipped}, outside, job.params.featured)
     refuse_same_names(models)

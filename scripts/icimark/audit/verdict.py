@@ -31,7 +31,12 @@ def verdicts(models: pd.DataFrame, checks: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for model in models[models["origin"] != "comparator"].itertuples():
         nested = Check(
-            model.model, "", model.honest_auc, model.honest_low, model.honest_high, model.permutation_p
+            model.model,
+            "",
+            model.honest_auc,
+            model.honest_low,
+            model.honest_high,
+            model.permutation_p,
         )
         independent = _check(checks, model.model, "independent_auc")
         if isinstance(model.empty, str):
@@ -77,7 +82,9 @@ def _sentence(
     if np.isnan(independent.value):
         clauses.append("no independent patients have tested it in this run")
     else:
-        clauses.append(f"in {independent.n:.0f} independent patients it has {_interval(independent)}")
+        clauses.append(
+            f"in {independent.n:.0f} independent patients it has {_interval(independent)}"
+        )
     if not np.isnan(difference.low):
         clear = "better" if difference.low > 0 else "worse" if difference.high < 0 else ""
         standing = f"{clear} than" if clear else "not clearly different from"

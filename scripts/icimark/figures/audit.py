@@ -49,9 +49,14 @@ def _gap_plot(models: pd.DataFrame) -> Figure:
     figure, (axes,) = panels(size=(PAGE_WIDTH, 1.0 + 0.27 * len(models)))
     rows = np.arange(len(models))
     axes.plot(models["apparent_auc"], rows, "x", color=VERMILION, markersize=4, label="apparent")
-    for name, offset, marker, colour in (("honest", -0.15, "o", BLUE), ("independent", 0.15, "s", GREEN)):
+    for name, offset, marker, colour in (
+        ("honest", -0.15, "o", BLUE),
+        ("independent", 0.15, "s", GREEN),
+    ):
         axes.hlines(rows + offset, models[f"{name}_low"], models[f"{name}_high"], color=colour)
-        axes.plot(models[f"{name}_auc"], rows + offset, marker, color=colour, markersize=3.5, label=name)
+        axes.plot(
+            models[f"{name}_auc"], rows + offset, marker, color=colour, markersize=3.5, label=name
+        )
     axes.axvline(0.5, **GUIDE)
     axes.set(xlim=(0, 1.02), ylim=(len(models) - 0.5, -0.5), xlabel="AUC")
     axes.set_yticks(rows, models["model"])

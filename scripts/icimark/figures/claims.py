@@ -9,7 +9,9 @@ _SHOWN = ["claim", "published", "obtained", "verdict", "predictor_generalises", 
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
     for paper, claims in tables["claims"].groupby("paper", sort=False):
-        counts = ", ".join(f"{n} {verdict}" for verdict, n in claims["verdict"].value_counts().items())
+        counts = ", ".join(
+            f"{n} {verdict}" for verdict, n in claims["verdict"].value_counts().items()
+        )
         yield Exhibit(
             f"Claims of the paper on {paper}",
             f"Verdicts: {counts}. “Published” is the paper's figure and “obtained” is this run's. "
