@@ -1,0 +1,1 @@
+"""From a source (GEO, Xena, cBioPortal or plain tables) to a cohort."""
