@@ -27,18 +27,26 @@ class Interval(NamedTuple):
 
 def auc(labels: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a responder outscores a non-responder, ties counting half."""
-    return _estimate(*_placements(labels, scores), bounds=(0, 1)).value
+    responders, _ = _placements(labels, scores)
+    return float(responders.mean()) if len(responders) else np.nan
 
 
-def auc_interval(labels: ArrayLike, scores: ArrayLike) -> Interval:
-    """The AUC with DeLong's interval, as pROC's `ci.auc` gives it."""
-    return _estimate(*_placements(labels, scores), bounds=(0, 1))
+def auc_interval(
+    labels: ArrayLike, scores: ArrayLike, patients: ArrayLike | None = None
+) -> Interval:
+    """The AUC with DeLong's interval, as pROC's `ci.auc` gives it.
+
+    Give each sample's patient where a patient may have several, lest they narrow the interval.
+    """
+    return _estimate(_placements(labels, scores), labels, patients, bounds=(0, 1))
 
 
-def auc_difference(labels: ArrayLike, scores: ArrayLike, baseline: ArrayLike) -> Interval:
+def auc_difference(
+    labels: ArrayLike, scores: ArrayLike, baseline: ArrayLike, patients: ArrayLike | None = None
+) -> Interval:
     """The AUC of the scores less that of the baseline on the same samples, by DeLong's method."""
     ours, theirs = _placements(labels, scores), _placements(labels, baseline)
-    return _estimate(ours[0] - theirs[0], ours[1] - theirs[1], bounds=(-1, 1))
+    return _estimate((ours[0] - theirs[0], ours[1] - theirs[1]), labels, patients, bounds=(-1, 1))
 
 
 def auc_rows(labels: ArrayLike, scores: np.ndarray) -> np.ndarray:
@@ -68,10 +76,29 @@ def _share_below(reference: np.ndarray, values: np.ndarray) -> np.ndarray:
     return below / (2 * len(reference))
 
 
-def _estimate(responders: np.ndarray, others: np.ndarray, bounds: tuple[int, int]) -> Interval:
-    value = float(responders.mean()) if len(responders) else np.nan
-    if min(len(responders), len(others)) < 2:
+def _estimate(
+    placements: tuple[np.ndarray, np.ndarray],
+    labels: ArrayLike,
+    patients: ArrayLike | None,
+    bounds: tuple[int, int],
+) -> Interval:
+    """Obuchowski's (1997) variance over patients, which is DeLong's if each has one sample."""
+    if not len(placements[0]):
+        return Interval(np.nan, np.nan, np.nan, np.nan)
+    value, positive = float(placements[0].mean()), np.asarray(labels, bool)
+    names = np.arange(len(positive)) if patients is None else np.asarray(patients)
+    distinct, patient = np.unique(names, return_inverse=True)
+    owners = (patient[positive], patient[~positive])
+    counts = [len(np.unique(owner)) for owner in owners]
+    if min(counts) < 2:
         return Interval(value, np.nan, np.nan, np.nan)
-    error = float(np.sqrt(sum(part.var(ddof=1) / len(part) for part in (responders, others))))
+    # Each patient's pull on the estimate, as a responder and as a non-responder.
+    pulls = [
+        np.bincount(owner, part - part.mean(), len(distinct)) / len(part)
+        for owner, part in zip(owners, placements, strict=True)
+    ]
+    variance = sum(pull @ pull * n / (n - 1) for pull, n in zip(pulls, counts, strict=True))
+    variance += 2 * pulls[0] @ pulls[1] * len(distinct) / (len(distinct) - 1)
+    error = float(np.sqrt(variance))
     low, high = np.clip([value - _Z95 * error, value + _Z95 * error], *bounds)
     return Interval(value, float(low), float(high), error)
