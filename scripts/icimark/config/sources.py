@@ -43,9 +43,9 @@ class Source(Settings):
     location: Annotated[tuple[Location, ...], ONE_OR_MANY, Field(min_length=1)]
     """A path, or URLs of the same file, tried in order. Paths start at the working folder."""
     sha256: Sha256 | None = None
-    """If given, a file at `location` with another hash is refused."""
+    """If given, a file with another hash is refused. With `member`, it is that file's hash."""
     member: str | None = None
-    """If the location is a tar archive, the name of the file wanted from it."""
+    """The name of the file wanted. Every location with another name is a tar archive that has it."""
     otherwise: "Source | None" = None
     """What to take if no location gives the file, such as a member of an archive."""
 

@@ -64,7 +64,12 @@ class Fetcher:
                     log.info("%s is %s, SHA-256 %s", shown, path, digest)
                     size = path.stat().st_size
                     return FetchedFile(
-                        key_of(source), shown, option.member, str(path), digest, size
+                        key_of(source),
+                        shown,
+                        _member_at(self._path(location), option),
+                        str(path),
+                        digest,
+                        size,
                     )
         causes.append(f"    If you have a copy, put it at {self._path(source.location[0])}")
         raise FetchError("\n".join(causes))
@@ -72,13 +77,13 @@ class Fetcher:
     def _file(self, location: str, source: Source) -> tuple[Path, str]:
         path = self._path(location)
         try:
-            digest = self._obtain_once(location, source.sha256)
-            if source.member:
-                path = extract(path, source.member, self.members)
-                digest = verify(path, None)
+            if member := _member_at(path, source):
+                self._obtain_once(location, None)
+                path = extract(path, member, self.members)
+                return path, verify(path, source.sha256)
+            return path, self._obtain_once(location, source.sha256)
         except OSError as error:  # a full disk, or a folder that is not ours
             raise FetchError(f"{error.strerror or error}: {error.filename or path}") from None
-        return path, digest
 
     def _obtain_once(self, location: str, sha256: str | None) -> str:
         if (location, sha256) not in self._tried:
@@ -126,3 +131,8 @@ def _cached(path: Path, sha256: str | None) -> str | None:
     with suppress(FileNotFoundError, FetchError):
         return verify(path, sha256)
     return None
+
+
+def _member_at(path: Path, source: Source) -> str | None:
+    """What to take out of this file, unless it is the wanted file itself."""
+    return source.member if source.member and Path(source.member).name != path.name else None
