@@ -40,6 +40,29 @@ rule download:
     localrule: True
 
 
+if CONFIG.demo:
+
+    # Its output is one made-up host, so it can never replace the real files of a mirror.
+    rule simulate:
+        output:
+            directory(SIMULATED_HOST),
+        log:
+            f"{RESULTS}/logs/simulate.log",
+        benchmark:
+            f"{RESULTS}/benchmarks/simulate.tsv"
+        localrule: True
+        conda:
+            ENV
+        threads: 1
+        resources:
+            mem_mb=grows(500),
+            runtime=grows(5),
+        params:
+            code=code("simulate"),
+        script:
+            "../scripts/simulate.py"
+
+
 onsuccess:
     close_failures()
 

@@ -9,6 +9,9 @@ from icimark.download.record import forget_if_lost
 FAILURES = f"{RESULTS}/logs/download/failures-{uuid.uuid4().hex}"  # of this run alone
 SIMULATED_HOST = f"{CONFIG.mirror}/simulated.invalid"
 
+if CONFIG.demo and not (CONFIG.mirror and CONFIG.simulated):
+    sys.exit("icimark: `demo` needs a `mirror` to write into, and `simulated: true`.")
+
 
 def download_record(name):
     return f"{RESULTS}/downloads/{name}.json"
