@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from platformdirs import user_cache_dir
 
 Item = TypeVar("Item")
@@ -23,6 +23,11 @@ numba.config.reload_config()
 
 kernel: Callable[[Callable[..., Any]], Any] = numba.njit(
     cache=True, nogil=True, error_model="numpy"
+)
+
+# A step of a kernel, compiled into it. It may not allocate, so passing it arrays costs nothing.
+inlined: Callable[[Callable[..., Any]], Any] = register_jitable(
+    _nrt=False, forceinline=True, error_model="numpy"
 )
 
 

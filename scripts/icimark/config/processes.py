@@ -1,7 +1,120 @@
 """Settings of the screens over gene sets."""
 
-from icimark.config.base import Settings
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from icimark.config.base import (
+    ONE_OR_MANY,
+    CohortNames,
+    GeneSetsName,
+    Name,
+    Settings,
+    Share,
+    Timepoints,
+)
+from icimark.response import ResponseRule
+
+Method = Literal["sum", "greedy", "probabilistic", "genetic", "forest", "boosting"]
+METHODS: tuple[Method, ...] = get_args(Method)
+TREE_METHODS = ("forest", "boosting")
+
+
+class ForestSettings(Settings):
+    trees: int = Field(100, ge=1, le=5_000)
+    """The number of trees."""
+    depth: int = Field(5, ge=1, le=100)
+    """The most splits from a tree's root to a leaf."""
+
+
+class BoostingSettings(Settings):
+    trees: int = Field(100, ge=1, le=5_000)
+    """The number of trees."""
+    depth: int = Field(2, ge=1, le=8)
+    """The most splits from a tree's root to a leaf."""
+    rate: float = Field(0.1, gt=0, le=1)
+    """The learning rate."""
+
+
+class SelectorSettings(Settings):
+    rounds: int = Field(10, ge=1, le=1_000)
+    """The most genes that the greedy and probabilistic selectors take."""
+    population: int = Field(20, ge=4, le=1_000)
+    """The number of gene lists that the genetic selector breeds."""
+    generations: int = Field(10, ge=0, le=1_000)
+    """The number of times that it replaces the worse half of them."""
+    initial_share: Share = 0.1
+    """The chance that a gene is on a list at the start."""
+
+
+class SelectionSettings(Settings):
+    retained: float = Field(0.9, ge=0, le=2)
+    """A process passes only if its validation AUC is above this multiple of its training AUC."""
+    top_counts: Share = 0.03
+    """A count passes only if its training AUC is in this top share of all gene sets."""
+    top_trees: Share = 0.32
+    """The same for forests and boosting."""
+    folds: int = Field(3, ge=2, le=20)
+    """With no validation cohort, the folds of the cross-validation that stands in for it."""
+
+
+class NamedProcess(Settings):
+    process: str
+    """The name of a gene set."""
+    method: Method = "forest"
+    """How its mutations become a score."""
 
 
 class ProcessSettings(Settings):
-    pass
+    training: Annotated[CohortNames, Field(min_length=1)]
+    """The cohorts that every classifier is fitted to. Several are pooled."""
+    validation: CohortNames = ()
+    """The cohorts that choose among the classifiers. With none, cross-validation chooses."""
+    gene_sets: GeneSetsName = "go_processes"
+    """The collection to screen."""
+    response: ResponseRule = "cr_pr_vs_rest"
+    """What counts as response."""
+    timepoints: Timepoints = ("pre",)
+    """The biopsies to use."""
+    methods: Annotated[tuple[Method, ...], ONE_OR_MANY, Field(min_length=1)] = METHODS
+    """The screens to run. Each gives a model named `best_<method>`."""
+    models: dict[Name, NamedProcess] = {}
+    """Processes to fit whatever the screen chooses, by the name that the model is to have."""
+    random_state: int = Field(100, ge=0, lt=2**32)
+    """Seeds every classifier. For forests it is scikit-learn's `random_state`."""
+    forest: ForestSettings = ForestSettings()
+    boosting: BoostingSettings = BoostingSettings()
+    selectors: SelectorSettings = SelectorSettings()
+    selection: SelectionSettings = SelectionSettings()
+
+    @property
+    def cohorts(self) -> tuple[str, ...]:
+        return (*self.training, *self.validation)
+
+    @property
+    def screened(self) -> tuple[Method, ...]:
+        """A named model is audited against its method's screen, so that one runs too."""
+        wanted = {*self.methods, *(named.method for named in self.models.values())}
+        return tuple(method for method in METHODS if method in wanted)
+
+    @property
+    def model_methods(self) -> dict[str, Method]:
+        """The method of each model that the screens give, by the model's name."""
+        named = {name: entry.method for name, entry in self.models.items()}
+        return named | {best_name(method): method for method in self.screened}
+
+    @model_validator(mode="after")
+    def _refuse_clashes(self) -> Self:
+        if twice := [name for name in self.cohorts if self.cohorts.count(name) > 1]:
+            raise ValueError(
+                f"'{twice[0]}' is listed twice under `training` and `validation`. "
+                "With one cohort, leave `validation` out: cross-validation then chooses."
+            )
+        if taken := sorted({"tmb", *map(best_name, METHODS)} & set(self.models)):
+            raise ValueError(f"'{taken[0]}' is the name of a built-in model. Choose another.")
+        return self
+
+
+def best_name(method: str) -> str:
+    """The name of the model that a method's screen chooses."""
+    return f"best_{method}"

@@ -1,0 +1,96 @@
+"""A random forest or boosted trees on the mutations in a gene set."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from icimark.models.base import Record
+from icimark.models.process import ProcessModel
+
+LEAF = -1
+
+_Bounded = Annotated[float, Field(ge=-1e100, le=1e100)]  # so that no sum of them overflows
+
+
+class Tree(Record):
+    """A tree as lists over its nodes, the root first."""
+
+    feature: tuple[int, ...]  # the position of the gene that the node asks about, or LEAF
+    child: tuple[int, ...]  # the node for wild type; the next is the one for mutated. 0 at a leaf
+    value: tuple[_Bounded, ...]
+
+    @model_validator(mode="after")
+    def _check_nodes(self) -> Self:
+        size = len(self.value)
+        if not size or not len(self.feature) == len(self.child) == size:
+            raise ValueError("a tree's lists are empty or differ in length")
+        for node, (feature, child) in enumerate(zip(self.feature, self.child, strict=True)):
+            # Children come after their parent, so every walk ends.
+            if not (child == 0 if feature == LEAF else feature >= 0 and node < child < size - 1):
+                raise ValueError(f"node {node} of a tree leads nowhere")
+        return self
+
+    def steps(self, mutated: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Level by level: the samples that move, the gene that moves each, and its new node."""
+        feature, child = np.array(self.feature), np.array(self.child)
+        samples, nodes = np.arange(len(mutated)), np.zeros(len(mutated), int)
+        while (moving := feature[nodes] != LEAF).any():
+            samples, nodes = samples[moving], nodes[moving]
+            genes = feature[nodes]
+            nodes = child[nodes] + mutated[samples, genes]
+            yield samples, genes, nodes
+
+    def predict(self, mutated: np.ndarray) -> np.ndarray:
+        """The value of the leaf that each sample reaches."""
+        leaves = np.zeros(len(mutated), int)
+        for samples, _, nodes in self.steps(mutated):
+            leaves[samples] = nodes
+        return np.array(self.value)[leaves]
+
+
+class TreeModel(ProcessModel):
+    """The score is a probability of response.
+
+    A forest averages its trees' values, which are shares of responders. Boosting adds its
+    trees' values to `baseline`, all in log-odds.
+    """
+
+    kind: Literal["trees"] = "trees"
+    method: Literal["forest", "boosting"]
+    baseline: _Bounded = 0.0
+    importances: tuple[float, ...]  # each feature's mean decrease in impurity, as a share
+    trees: tuple[Tree, ...]
+
+    @model_validator(mode="after")
+    def _check_trees(self) -> Self:
+        if not self.trees and not self.empty:
+            raise ValueError("it has no trees")
+        if any(max(tree.feature) >= len(self.features) for tree in self.trees):
+            raise ValueError("a tree asks about a gene that the model does not list")
+        if len(self.importances) != len(self.features):
+            raise ValueError("it needs one importance for each gene")
+        return self
+
+    def score_matrix(self, mutated: np.ndarray) -> np.ndarray:
+        # One tree after another, so that rounding is the same alone and in any batch.
+        total = np.full(len(mutated), self.baseline)
+        for tree in self.trees:
+            total += tree.predict(mutated)
+        return total / len(self.trees) if self.method == "forest" else logistic(total)
+
+    def contributions(self, mutated: np.ndarray) -> np.ndarray:
+        """Each step down a tree is put down to the gene asked about. Boosting's are log-odds."""
+        total = np.zeros(mutated.shape)
+        for tree in self.trees:
+            value = np.array(tree.value)
+            so_far = np.full(len(mutated), value[0])
+            for samples, genes, nodes in tree.steps(mutated):
+                total[samples, genes] += value[nodes] - so_far[samples]
+                so_far[samples] = value[nodes]
+        return total / len(self.trees) if self.method == "forest" else total
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
