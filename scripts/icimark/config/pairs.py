@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from icimark.config.base import ONE_OR_MANY, CohortNames, Settings, Share, Timepoints
-from icimark.response import ResponseRule
+from icimark.response import IN_WORDS, ResponseRule
 
 Stability = Annotated[float, Field(ge=0.5, lt=1)]
 Reversal = Annotated[float, Field(gt=0, le=1)]
@@ -68,3 +68,28 @@ class PairSettings(SearchSettings):
         if len(set(self.train)) < len(self.train):
             raise ValueError("`train` lists a cohort twice, which would count its samples twice.")
         return self
+
+    def in_words(self) -> str:
+        """This model's part of the report's methods paragraph."""
+        common = f" and measured in {', '.join(self.common_genes)}" if self.common_genes else ""
+        gaps = (
+            f"missing values were filled from the nearest genes (k = {self.impute_neighbours})"
+            if self.impute_neighbours
+            else "genes with missing values were dropped"
+        )
+        test = "Benjamini-Hochberg FDR" if self.significance == "fdr" else "unadjusted p"
+        size = (
+            f"the top {self.n_pairs}"
+            if self.n_pairs
+            else "the smallest odd number from which the geometric mean of training PPV and NPV "
+            "stayed at its maximum"
+        )
+        return (
+            f"Gene pairs were sought in {', '.join(self.train)} ({' and '.join(self.timepoints)}"
+            f"-treatment biopsies; {IN_WORDS[self.response]}), among genes above zero in at least "
+            f"{100 * self.min_expressed:g}% of samples{common}; {gaps}. A candidate had a > b in "
+            f"more than {100 * self.stability:g}% of non-responders, {test} < {self.alpha:g} by "
+            f"Fisher's exact test, and a reversal rate of at least {self.reversal:g}. Candidates "
+            f"were ranked by greedy coverage, and {size} voted, with equal genes as a {self.ties} "
+            "vote."
+        )

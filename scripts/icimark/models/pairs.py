@@ -52,11 +52,16 @@ class PairModel(Model):
 
     def vote(self, expression: pd.DataFrame) -> pd.DataFrame:
         """`score` and `features_used` for each column of a table of genes by samples."""
-        votes = self._votes(self._differences(expression))
+        votes = self._votes(self.differences(expression))
         usable = np.isfinite(votes).sum(axis=0)
         enough = usable >= self._fewest_usable
         score = np.where(enough, np.nansum(votes, axis=0) / np.maximum(usable, 1), np.nan)
         return pd.DataFrame({"score": score, "features_used": usable}, index=expression.columns)
+
+    def differences(self, expression: pd.DataFrame) -> np.ndarray:
+        """Pairs by samples: a less b, or NaN where either is missing."""
+        a, b = (expression.reindex([pair[side] for pair in self.pairs]) for side in (0, 1))
+        return a.to_numpy(float) - b.to_numpy(float)
 
     def explain(self, cohort: Cohort) -> pd.DataFrame:
         """A row for each sample and pair. `value` is a less b, in log2 units.
@@ -64,7 +69,7 @@ class PairModel(Model):
         A sample's contributions sum to its score less one half, so their sign is the vote's.
         """
         scored = self.score(cohort)
-        differences = self._differences(self._expression(cohort))
+        differences = self.differences(self._expression(cohort))
         usable = scored["features_used"].where(scored["score"].notna()).to_numpy(float)
         return pd.DataFrame(
             {
@@ -84,10 +89,6 @@ class PairModel(Model):
             raise NotEstimableError(f"{self.name} has no pairs: {self.empty}")
         require_orderable(cohort)
         return cohort.expression_of(self.genes)
-
-    def _differences(self, expression: pd.DataFrame) -> np.ndarray:
-        a, b = (expression.reindex([pair[side] for pair in self.pairs]) for side in (0, 1))
-        return a.to_numpy(float) - b.to_numpy(float)
 
     def _votes(self, differences: np.ndarray) -> np.ndarray:
         """1 for responder, 0 for non-responder, and NaN where a pair is not usable."""

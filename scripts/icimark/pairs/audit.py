@@ -1,0 +1,146 @@
+"""The audit of a pair model: nested cross-validation, and shuffles of the whole search."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from icimark.audit.checks import Check, nested_cv_check
+from icimark.audit.resampling import Fold, folds, permutation_p, shuffled_labels
+from icimark.config.audit import AuditSettings
+from icimark.config.pairs import SearchSettings
+from icimark.errors import NotEstimableError
+from icimark.models.pairs import PairModel
+from icimark.pairs.discover import Search
+from icimark.pairs.permutation import highest_reversals
+from icimark.pairs.training import TrainingSet
+from icimark.stats.auc import auc
+
+
+class FoldResult(NamedTuple):
+    """What discovery chose without a fold, and how that did on the fold."""
+
+    repeat: int
+    fold: int
+    n: int
+    auc: float
+    pairs: list[list[str]]
+    capped: bool = False  # it had over `max_candidates`, and used the strongest
+    note: str = ""
+
+
+class Resamples(NamedTuple):
+    """Folds, and the highest reversal rate under each shuffle: of one batch, or of all."""
+
+    folds: list[FoldResult] = []
+    null: list[float] = []
+    note: str = ""  # why there are no folds
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(json.dumps(self), encoding="utf-8")
+
+    @classmethod
+    def gather(cls, paths: Iterable[str | Path]) -> Self:
+        results, nulls, notes = zip(*(json.loads(Path(p).read_bytes()) for p in paths), strict=True)
+        rows = sorted(FoldResult(*row) for batch in results for row in batch)
+        return cls(rows, np.max(nulls, axis=0).tolist(), notes[0])
+
+    def chosen_shares(self) -> pd.Series:
+        """The share of folds that chose each (a, b)."""
+        pairs = [pair for fold in self.folds for pair in fold.pairs]
+        chosen = pd.DataFrame(pairs, columns=["gene_a", "gene_b"], dtype=object)
+        return chosen.value_counts(sort=False) / max(len(self.folds), 1)
+
+
+def run_fold(
+    data: TrainingSet, fold: Fold, settings: SearchSettings, top_ranked: bool, threads: int = 1
+) -> FoldResult:
+    """All of discovery on the fold's training samples, then the AUC on those held out."""
+    where = fold.repeat, fold.number, len(fold.test)
+    try:
+        search = Search(data.take(fold.train), settings, threads)
+    except NotEstimableError as error:
+        return FoldResult(*where, 0.5, [], note=str(error))
+    model = (search.select_top_ranked() if top_ranked else search.select()).model(settings)
+    if model.empty:
+        return FoldResult(*where, 0.5, [], note=model.empty)
+    held_out = data.take(fold.test)
+    # A sample with too few usable pairs stays in, undecided: leaving it out would flatter.
+    scores = model.vote(held_out.expression_of(model.genes))["score"].fillna(0.5)
+    capped = not top_ranked and search.n_candidates > search.limit
+    return FoldResult(*where, auc(held_out.responds, scores), list(map(list, model.pairs)), capped)
+
+
+def resample(
+    data: TrainingSet,
+    search: Search,
+    audit: AuditSettings,
+    seed: int,
+    top_ranked: bool = False,
+    batch: int = 0,
+    batches: int = 1,
+) -> Resamples:
+    """One batch's share of the folds, and of the pairs under all shuffles."""
+    patients = np.unique(data.samples["patient"], return_inverse=True)[1]
+    null = []
+    if audit.permutations:
+        # Within cohorts, or a pair that tells two cohorts apart would pass for a predictor.
+        cohorts = pd.factorize(data.samples["cohort"])[0]
+        labellings = np.array(
+            [
+                shuffled_labels(data.responds, patients, number, seed, cohorts)
+                for number in range(audit.permutations)
+            ]
+        )
+        share = search.threads, batch, batches
+        stability = search.settings.stability
+        null = highest_reversals(search.ranks, labellings, stability, *share).tolist()
+    try:
+        mine = list(folds(data.responds, patients, audit.folds, audit.repeats, seed))
+    except NotEstimableError as error:
+        return Resamples([], null, str(error))
+    settings, threads = search.settings, search.threads
+    results = [run_fold(data, fold, settings, top_ranked, threads) for fold in mine[batch::batches]]
+    return Resamples(results, null)
+
+
+def checks(
+    model: PairModel, data: TrainingSet, search: Search, resamples: Resamples
+) -> Iterator[Check]:
+    """The model's rows of audit.tsv."""
+    name, results = model.name, pd.DataFrame(resamples.folds, columns=FoldResult._fields)
+    if not model.empty:
+        scores = model.vote(data.expression_of(model.genes))["score"].fillna(0.5)
+        note = "on the training samples"
+        yield Check(name, "apparent_auc", auc(data.responds, scores), n=len(scores), note=note)
+
+    if results.empty:
+        yield Check(name, "nested_cv_auc", note=resamples.note or "turned off in the config")
+    else:
+        patients = data.samples.groupby("responds")["patient"].nunique()
+        yield nested_cv_check(name, results, int(patients[True]), int(patients[False]))
+        without = (results["pairs"].map(len) == 0).mean()
+        note = "their share; each counts as an AUC of 0.5"
+        yield Check(name, "folds_without_model", without, n=len(results), note=note)
+        if results["capped"].any():
+            note = "their share; each used its strongest `max_candidates`"
+            yield Check(name, "folds_capped", results["capped"].mean(), n=len(results), note=note)
+        if not model.empty:
+            shares = resamples.chosen_shares()
+            share = float(np.mean([shares.get(pair, 0) for pair in model.pairs]))
+            note = "the share of folds that chose a pair of the model, on average"
+            yield Check(name, "chosen_share", share, n=len(results), note=note)
+
+    if not resamples.null:
+        yield Check(name, "permutation", note="turned off in the config")
+    elif not search.cells.counts.any():
+        yield Check(name, "permutation", note="no pair is stable")
+    else:
+        cells = search.cells
+        highest = float(cells.reversal(cells.margin[cells.counts > 0].max()))
+        p = float(permutation_p(highest, resamples.null))
+        note = "the highest reversal rate of any stable pair, against shuffled labels"
+        yield Check(name, "permutation", highest, p=p, n=len(resamples.null), note=note)

@@ -1,0 +1,69 @@
+"""All ordered pairs of genes, cut into blocks whose orders are counted together."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from icimark.errors import IcimarkError
+from icimark.pairs.kernels import STEP, count_orders, counter_depth
+from icimark.pairs.lanes import LANES, lane_rows
+
+MAX_GENES = 65_000  # ranks, and counts of samples, are 16-bit numbers
+MAX_SAMPLES = 20_000
+
+_SAMPLES_AT_ONCE = 2 * STEP  # their tables take half a megabyte
+
+
+def rank_within_samples(values: np.ndarray) -> np.ndarray:
+    """Ranks from 0 along each row of samples by genes. Equal values get one rank."""
+    if len(values) > MAX_SAMPLES or values.shape[1] > MAX_GENES:
+        raise IcimarkError(
+            f"The pair scan takes up to {MAX_SAMPLES:,} samples and {MAX_GENES:,} genes, and got "
+            f"{len(values):,} and {values.shape[1]:,}. Train on fewer, or raise `min_expressed`."
+        )
+    ranks = np.zeros(values.shape, np.uint16)
+    for sample, rank in zip(values, ranks, strict=True):
+        order = sample.argsort()
+        ordered = sample[order]
+        rank[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1], dtype=np.uint16)
+    return ranks
+
+
+class Blocks:
+    """Genes b in blocks of 512, each with the genes a that may exceed one of them often enough.
+
+    If a > b in `least` of n samples, then b's j-th lowest rank is below a's (j + n - least)-th
+    lowest. Sorting genes by the first lets the second rule out over a third of the pairs unseen.
+
+    Attributes:
+        order: the position that each gene, as numbered here, had in the input.
+        ranks: samples by genes, as numbered here.
+    """
+
+    def __init__(self, ranks: np.ndarray, n: int, least: int) -> None:
+        """Only pairs with a > b in `least` of the first `n` samples matter."""
+        spread = np.sort(np.ascontiguousarray(ranks[:n].T), axis=1)
+        low = (least - 1) // 2
+        self.order = np.argsort(spread[:, low], kind="stable")
+        self.ranks = np.take(ranks, self.order, axis=1)
+        self._low, self._high = spread[self.order, low], spread[self.order, low + n - least]
+        self.starts = range(0, ranks.shape[1], LANES)
+
+    def counted(
+        self, starts: Sequence[int], *groups: slice
+    ) -> Iterator[tuple[int, np.ndarray, list[np.ndarray]]]:
+        """For each block: its start, the genes a, and for each group of samples their counters.
+
+        The next block overwrites the counters.
+        """
+        n_genes = self.ranks.shape[1]
+        parts = [self.ranks[group] for group in groups]
+        counters = [lane_rows(n_genes, counter_depth(len(part))) for part in parts]
+        table = lane_rows(_SAMPLES_AT_ONCE * (LANES + 1))
+        rows = np.empty((_SAMPLES_AT_ONCE, n_genes), np.uint16)
+        below = np.empty(n_genes + 1, np.uint16)
+        for first in starts:
+            genes = np.flatnonzero(self._high > self._low[first]).astype(np.uint16)
+            for part, counter in zip(parts, counters, strict=True):
+                count_orders(part, first, genes, counter, table, rows, below)
+            yield first, genes, [counter[: len(genes)] for counter in counters]

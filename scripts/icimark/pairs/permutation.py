@@ -1,0 +1,90 @@
+"""The highest reversal rate of any stable pair, under each of many shuffles of the labels.
+
+Call a sample with a <= b an exception to the pair. A pair's exceptions do not depend on the
+labels. Among pairs with z exceptions, both stability and the reversal rate rise with the number of
+exceptions that are responders. So it is enough to know the most for each z and each shuffle.
+Once every shuffle has found a good pair, most values of z cannot beat it, and are passed over.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from icimark.kernels import pack_bits, threaded_map
+from icimark.pairs.blocks import Blocks
+from icimark.pairs.kernels import STEP, counter_depth, most_responders
+from icimark.pairs.lanes import LANES, SHORTS, WORDS, lane_rows
+from icimark.pairs.scan import deal, fewest_stable
+
+NO_STABLE_PAIR = -1.0  # no reversal rate is lower
+_SHUFFLES_AT_ONCE = 4 * LANES
+
+
+def highest_reversals(
+    ranks: np.ndarray,
+    labellings: np.ndarray,
+    stability: float,
+    threads: int = 1,
+    batch: int = 0,
+    batches: int = 1,
+) -> np.ndarray:
+    """One rate for each row of `labellings`, which is True for responders.
+
+    A batch searches its share of the pairs. The answer for all pairs is the batches' maximum.
+    """
+    n = len(ranks)
+    blocks = Blocks(ranks, n, fewest_stable(stability, int((~labellings).sum(axis=1).min())))
+    by_gene = np.zeros((ranks.shape[1], n + -n % SHORTS), np.uint16)
+    by_gene[:, :n] = blocks.ranks.T
+
+    def search(starts: Sequence[int]) -> np.ndarray:
+        parts = np.split(labellings, range(_SHUFFLES_AT_ONCE, len(labellings), _SHUFFLES_AT_ONCE))
+        return np.concatenate(
+            [_Shuffles(part, stability).search(blocks, by_gene, starts) for part in parts]
+        )
+
+    shares = deal(deal(blocks.starts, batches)[batch], threads)
+    return np.max(threaded_map(search, shares, threads), axis=0)
+
+
+class _Shuffles:
+    """Labellings that are searched together, a lane each. Their class sizes may differ."""
+
+    def __init__(self, labellings: np.ndarray, stability: float) -> None:
+        self.size, self.n = labellings.shape
+        self.n_responders = labellings.sum(axis=1)
+        self.n_others = self.n - self.n_responders
+        self.stable = np.array([fewest_stable(stability, int(n)) for n in self.n_others])
+        padded = np.pad(labellings, [(0, -self.size % LANES), (0, 1)])
+        self.table = lane_rows(len(padded) // LANES, self.n + 1)
+        self.table[:] = pack_bits(padded.T).reshape(self.n + 1, -1, WORDS).swapaxes(0, 1)
+
+    def search(self, blocks: Blocks, by_gene: np.ndarray, starts: Sequence[int]) -> np.ndarray:
+        depth = counter_depth(self.n_responders.max())
+        highest, counter = lane_rows(self.n + 1, len(self.table), depth), lane_rows(depth)
+        seen, samples = np.zeros(self.n + 1, bool), np.empty(self.n + STEP, np.uint16)
+        real = pack_bits((np.arange(by_gene.shape[1]) < self.n).reshape(-1, SHORTS)).ravel()
+        exceptions = np.arange(self.n + 1)[:, None]
+        bounds = self._rates(exceptions, np.minimum(exceptions, self.n_responders))
+        best = np.full(self.size, NO_STABLE_PAIR)
+        for first, genes, (totals,) in blocks.counted(starts, slice(None)):
+            useful = np.flatnonzero((bounds > best).any(axis=1))
+            if not len(useful):
+                break
+            pairs = by_gene, real, first, genes, totals, self.n - useful[-1], self.n - useful[0]
+            most_responders(*pairs, self.table, highest, seen, counter, samples)
+            rates = self._rates(exceptions[seen], self._sums(highest[seen]))
+            best = rates.max(axis=0, initial=NO_STABLE_PAIR)
+        return best
+
+    def _rates(self, exceptions: np.ndarray, responders: np.ndarray) -> np.ndarray:
+        """The reversal rate of a pair with so many exceptions, so many of them responders."""
+        x, y = self.n_others - (exceptions - responders), self.n_responders - responders
+        rates = (x * self.n_responders - y * self.n_others) / (self.n_others * self.n_responders)
+        return np.where(x >= self.stable, rates, NO_STABLE_PAIR)
+
+    def _sums(self, counters: np.ndarray) -> np.ndarray:
+        """Rows of counters as rows of numbers, one for each shuffle."""
+        bits = np.unpackbits(counters.view(np.uint8), axis=-1, bitorder="little")
+        sums = np.einsum("zgbl,b->zgl", bits, 1 << np.arange(bits.shape[2], dtype=np.int16))
+        return sums.reshape(len(counters), len(self.table) * LANES)[:, : self.size]
