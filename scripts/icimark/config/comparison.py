@@ -1,7 +1,84 @@
 """Settings of the comparators, the consensus model and the benchmark."""
 
-from icimark.config.base import Settings
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from icimark.config.base import ONE_OR_MANY, CohortNames, Name, SampleValuesName, Settings
+from icimark.response import ResponseRule
+
+SignatureName = Literal[
+    "impres", "ifn_gamma", "t_cell_inflamed", "cytolytic", "tls", "cd274", "cxcl9"
+]
+
+_ONCE_EACH = AfterValidator(lambda names: tuple(dict.fromkeys(names)))
+Cohorts = Annotated[CohortNames, _ONCE_EACH]
+
+
+class ForestSettings(Settings):
+    train: Annotated[Cohorts, Field(min_length=1)]
+    """The cohorts to train on, before treatment. Name those of the pair model to compare with."""
+    response: ResponseRule = "cr_pr_vs_pd"
+    """What counts as response."""
+    trees: int = Field(200, ge=20, le=5_000)
+    """The number of trees."""
+    repeats: int = Field(2, ge=0, le=1_000)
+    """Repeats of its cross-validation, or `audit.repeats` if that is fewer."""
+
+
+class OutsideScoreSettings(Settings):
+    values: SampleValuesName
+    """The entry of `sample_values` that holds the scores."""
+    column: str
+    """The column of that table."""
+    higher_means: Literal["responder", "non-responder"]
+    """What a high score predicts. For `non-responder`, the results show the score negated."""
+    threshold: float | None = None
+    """The score, as the table has it, that divides the two calls. By default there are no calls."""
+
+
+class ConsensusSettings(Settings):
+    train: Annotated[Cohorts, Field(min_length=2)]
+    """Cohorts with expression and response. With three or more, designs are weighed by merit."""
+    response: ResponseRule = "cr_pr_vs_pd"
+    """What counts as response."""
+    exomes: Cohorts = ()
+    """Cohorts with the exomes of these patients. Naming any also fits `consensus_tmb`."""
+    permutations: int = Field(200, ge=0, le=100_000)
+    """Label shuffles in the test of the whole procedure, or `audit.permutations` if fewer."""
+
+
+class BenchmarkSettings(Settings):
+    cohorts: Cohorts | None = None
+    """The cohorts to compare models on; by default, all. A patient counts in the first that has
+    a response for them."""
+    responses: Annotated[tuple[ResponseRule, ...], ONE_OR_MANY, Field(min_length=1), _ONCE_EACH] = (
+        "cr_pr_vs_pd",
+        "cr_pr_vs_sd_pd",
+    )
+    """The definitions of response. The first gives the primary comparison."""
+    refit: Annotated[tuple[Name, ...], ONE_OR_MANY, _ONCE_EACH] = ()
+    """Pair models, or `expression_forest`, whose method is run again for each cohort on all the
+    others. The rows are named `<model>_refit`."""
 
 
 class ComparisonSettings(Settings):
-    pass
+    signatures: Annotated[tuple[SignatureName, ...], ONE_OR_MANY, _ONCE_EACH] = get_args(
+        SignatureName
+    )
+    """The published signatures that score every cohort with expression."""
+    tide: bool = True
+    """Scores those cohorts with TIDE too, if the optional tidepy is installed."""
+    forest: ForestSettings | None = None
+    """Trains `expression_forest`, a random forest on expression."""
+    outside: dict[Name, OutsideScoreSettings] = {}
+    """Scores from other tools, by the name under which to compare them."""
+    consensus: ConsensusSettings | None = None
+    """Trains `consensus` on several cohorts."""
+    benchmark: BenchmarkSettings = BenchmarkSettings()
+
+    @model_validator(mode="after")
+    def _keep_tide_apart(self) -> Self:
+        if self.tide and "tide" in self.outside:
+            raise ValueError("`outside` has an entry named tide. Rename it, or set `tide: false`.")
+        return self
