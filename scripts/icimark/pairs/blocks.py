@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from icimark.errors import IcimarkError
+from icimark.kernels import threaded_map
 from icimark.pairs.kernels import STEP, count_orders, counter_depth
 from icimark.pairs.lanes import LANES, lane_rows
 
@@ -14,7 +15,7 @@ MAX_SAMPLES = 20_000
 _SAMPLES_AT_ONCE = 2 * STEP  # their tables take half a megabyte
 
 
-def rank_within_samples(values: np.ndarray) -> np.ndarray:
+def rank_within_samples(values: np.ndarray, threads: int = 1) -> np.ndarray:
     """Ranks from 0 along each row of samples by genes. Equal values get one rank."""
     if len(values) > MAX_SAMPLES or values.shape[1] > MAX_GENES:
         raise IcimarkError(
@@ -22,10 +23,14 @@ def rank_within_samples(values: np.ndarray) -> np.ndarray:
             f"{len(values):,} and {values.shape[1]:,}. Train on fewer, or raise `min_expressed`."
         )
     ranks = np.zeros(values.shape, np.uint16)
-    for sample, rank in zip(values, ranks, strict=True):
-        order = sample.argsort()
-        ordered = sample[order]
-        rank[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1], dtype=np.uint16)
+
+    def rank(hand: int) -> None:
+        for sample, row in zip(values[hand::threads], ranks[hand::threads], strict=True):
+            order = sample.argsort()
+            ordered = sample[order]
+            row[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1], dtype=np.uint16)
+
+    threaded_map(rank, range(threads), threads)
     return ranks
 
 

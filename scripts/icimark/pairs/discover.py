@@ -44,7 +44,7 @@ class Search:
         if self.responds.all() or not self.responds.any():
             kind = "responders" if self.responds.all() else "non-responders"
             raise NotEstimableError(f"all {len(self.responds)} training samples are {kind}")
-        self.genes, self.ranks, self.quality = prepare(data, settings)
+        self.genes, self.ranks, self.quality = prepare(data, settings, threads)
         self.scan = Scan(self.ranks, self.responds, settings.stability, threads)
         self.cells = self.scan.cells
         # The cover's work grows as the square of the candidates, times the samples.

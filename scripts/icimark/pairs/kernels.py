@@ -13,11 +13,11 @@ from typing import Any
 import numba
 import numpy as np
 
-from icimark.kernels import popcount
 from icimark.pairs.lanes import (
     LANES,
     SHORTS,
     WORDS,
+    add_popcounts,
     any_set,
     at_most,
     load,
@@ -140,37 +140,61 @@ def count_orders(
             _add_rows(counters[i], table, rows[:, i], n, start == 0)
 
 
+@_part
+def _split(counter: Array, top: int, lanes: Any, masks: Array) -> Any:
+    """Put in masks[i] those of these lanes whose sum is top - i. Gives all that were put."""
+    above = none()
+    for i in range(len(masks)):
+        reached = lanes & _at_least(counter, top - i)
+        store(masks, i, reached ^ above)
+        above = reached
+    return above
+
+
 @_kernel
 def tally(
-    others: Array, responders: Array, stable: int, cells: Array, margins: Array, sums: Array
+    others: Array,
+    responders: Array,
+    stable: int,
+    cells: Array,
+    corner: Array,
+    margins: Array,
+    masks: Array,
+    sums: Array,
 ) -> None:
-    """Count pairs in cells[x, y], by their sums x and y in the two counters, if x >= stable.
+    """Count the pairs with x >= stable by cell, where x and y are their sums in the two counters.
 
-    `margins` gets each row's highest x * n2 - y * n1, or 0 if that is more.
+    Most have one order in nearly every sample. So the cells near (n1, n2) are counted 512 pairs
+    at a time, into the eight words of corner[n1 - x, n2 - y], and the rest singly, into
+    cells[x, y]. `margins` gets each row's highest x * n2 - y * n1, or 0 if that is more.
     """
     n1, n2 = cells.shape[0] - 1, cells.shape[1] - 1
+    by_x, by_y = masks[: corner.shape[0]], masks[corner.shape[0] :]
     xs, ys = sums[0], sums[1]
     for i in range(len(others)):
         margins[i] = margin = 0
         kept = _at_least(others[i], stable)
         if not any_set(kept):
             continue
-        # Most stable pairs have one order in every sample, and are counted in bulk.
-        always = _at_least(others[i], n1) & _at_least(responders[i], n2)
-        unanimous = 0
-        for word in range(WORDS):
-            unanimous += popcount(word_of(always, word))
-            if word_of(kept ^ always, word):
+        in_corner = _split(responders[i], n2, _split(others[i], n1, kept, by_x), by_y)
+        for dx in range(len(by_x)):
+            row, farthest = load(by_x, dx), 0
+            for dy in range(len(by_y)):
+                cell = row & load(by_y, dy)
+                store(corner[dx], dy, add_popcounts(load(corner[dx], dy), cell))
+                farthest = dy if any_set(cell) else farthest
+            margin = max(margin, farthest * n1 - dx * n2)
+        if any_set(kept ^ in_corner):
+            for word in range(WORDS):
                 _unpack(others[i], word, xs)
                 _unpack(responders[i], word, ys)
-        cells[n1, n2] += unanimous
-        for word in range(WORDS):
-            left = word_of(kept ^ always, word)
-            while left:
-                lane = np.uint64(word * 64 + lowest_bit(left))
-                left &= left - np.uint64(1)
-                cells[xs[lane], ys[lane]] += 1
-                margin = max(margin, xs[lane] * n2 - ys[lane] * n1)
+            for word in range(WORDS):
+                left = word_of(kept ^ in_corner, word)
+                while left:
+                    lane = np.uint64(word * 64 + lowest_bit(left))
+                    left &= left - np.uint64(1)
+                    cells[xs[lane], ys[lane]] += 1
+                    margin = max(margin, xs[lane] * n2 - ys[lane] * n1)
         margins[i] = margin
 
 

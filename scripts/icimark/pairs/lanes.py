@@ -1,7 +1,7 @@
 """512 bits that a kernel handles as one value, with `&`, `|`, `^` and `~`.
 
 LLVM maps the value to whatever registers the processor has: one of AVX-512, two of AVX2, four of
-NEON. Each operation here is a single LLVM instruction. Numba's cache does not watch this file, so
+NEON. Each operation here is a few LLVM instructions. Numba's cache does not watch this file, so
 touch `kernels.py` after changing it.
 """
 
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 512
@@ -93,6 +94,18 @@ def any_set(typing_context: Any, value: Any) -> Any:
         return builder.icmp_unsigned("!=", flags, flags.type(0))
 
     return types.boolean(_LANES), emit
+
+
+@intrinsic
+def add_popcounts(typing_context: Any, totals: Any, value: Any) -> Any:
+    """Add to each of eight 64-bit totals the number of bits set in that word of the value."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        signature = ir.FunctionType(_WORD_VECTOR, [_WORD_VECTOR])
+        ctpop = cgutils.get_or_insert_function(builder.module, signature, "llvm.ctpop.v8i64")
+        return builder.add(values[0], builder.call(ctpop, [values[1]]))
+
+    return _LANES(_LANES, _LANES), emit
 
 
 @intrinsic

@@ -16,9 +16,11 @@ from icimark.config.pairs import SearchSettings
 from icimark.kernels import threaded_map
 from icimark.pairs.blocks import Blocks
 from icimark.pairs.kernels import list_pairs, tally
-from icimark.pairs.lanes import LANES
+from icimark.pairs.lanes import LANES, lane_rows
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.stats.fisher import fisher_table, significant
+
+_CORNER = 10, 14  # the cells that `tally` counts in bulk; any size gives the same counts
 
 
 def as_written(share: float) -> Fraction:
@@ -101,25 +103,26 @@ class Scan:
     def __init__(
         self, ranks: np.ndarray, responds: np.ndarray, stability: float, threads: int = 1
     ) -> None:
-        n_others = int((~responds).sum())
-        least = fewest_stable(stability, n_others)
-        blocks = Blocks(ranks[np.argsort(responds, kind="stable")], n_others, least)
+        self._n_others, self._n_responders = int((~responds).sum()), int(responds.sum())
+        self._stable = fewest_stable(stability, self._n_others)
+        others_first = ranks[np.argsort(responds, kind="stable")]
+        self._blocks = Blocks(others_first, self._n_others, self._stable)
         # The best margin of each gene against each block tells `pairs` where to look.
-        self._blocks = blocks
-        self._margins = np.zeros((len(blocks.starts), ranks.shape[1]), np.int32)
+        self._margins = np.zeros((len(self._blocks.starts), ranks.shape[1]), np.int32)
+        counts = threaded_map(self._count, deal(self._blocks.starts, threads), threads)
+        self.cells = Cells(np.sum(counts, axis=0), stability)
 
-        def count(starts: Sequence[int]) -> np.ndarray:
-            counts = np.zeros((n_others + 1, len(responds) - n_others + 1), np.int64)
-            sums = np.empty((2, LANES), np.uint16)
-            classes = slice(n_others), slice(n_others, None)
-            for first, genes, counters in blocks.counted(starts, *classes):
-                margins = np.empty(len(genes), np.int32)
-                tally(*counters, least, counts, margins, sums)
-                self._margins[first // LANES, genes] = margins
-            return counts
-
-        shares = deal(blocks.starts, threads)
-        self.cells = Cells(np.sum(threaded_map(count, shares, threads), axis=0), stability)
+    def _count(self, starts: Sequence[int]) -> np.ndarray:
+        n1, n2 = self._n_others, self._n_responders
+        height, width = min(n1 - self._stable + 1, _CORNER[0]), min(n2 + 1, _CORNER[1])
+        counts, corner = np.zeros((n1 + 1, n2 + 1), np.int64), lane_rows(height, width)
+        masks, sums = lane_rows(height + width), np.empty((2, LANES), np.uint16)
+        for first, genes, counters in self._blocks.counted(starts, slice(n1), slice(n1, None)):
+            margins = np.empty(len(genes), np.int32)
+            tally(*counters, self._stable, counts, corner, margins, masks, sums)
+            self._margins[first // LANES, genes] = margins
+        counts[::-1, ::-1][:height, :width] = corner.sum(axis=2)
+        return counts
 
     def pairs(self, cells: np.ndarray, limit: int) -> np.ndarray:
         """Rows of (a, b, x, y) for the strongest `limit` pairs in these cells.

@@ -111,7 +111,7 @@ class Prepared(NamedTuple):
     quality: dict[str, int]
 
 
-def prepare(data: TrainingSet, settings: SearchSettings) -> Prepared:
+def prepare(data: TrainingSet, settings: SearchSettings, threads: int = 1) -> Prepared:
     """Drop rarely expressed genes, fill missing values within each cohort, and rank."""
     detected = (data.values > data.samples["zero"].to_numpy()[:, None]).sum(axis=0)
     expressed = detected / len(data.values) >= settings.min_expressed
@@ -132,4 +132,4 @@ def prepare(data: TrainingSet, settings: SearchSettings) -> Prepared:
         "genes scanned": int(kept.sum()),
         "values imputed": int(gaps[kept].sum()),
     }
-    return Prepared(data.genes[kept], rank_within_samples(values), quality)
+    return Prepared(data.genes[kept], rank_within_samples(values, threads), quality)
