@@ -13,11 +13,20 @@ from icimark.config.base import (
     Share,
     Timepoints,
 )
+from icimark.response import IN_WORDS as RESPONSE_IN_WORDS
 from icimark.response import ResponseRule
 
 Method = Literal["sum", "greedy", "probabilistic", "genetic", "forest", "boosting"]
 METHODS: tuple[Method, ...] = get_args(Method)
 TREE_METHODS = ("forest", "boosting")
+IN_WORDS: dict[Method, str] = {
+    "sum": "the number of mutated genes",
+    "greedy": "the number of mutated genes among those that greedy selection kept",
+    "probabilistic": "the number of mutated genes among those that probabilistic selection kept",
+    "genetic": "the number of mutated genes among those that genetic selection kept",
+    "forest": "a random forest on the mutations",
+    "boosting": "gradient boosting on the mutations",
+}
 
 
 class ForestSettings(Settings):
@@ -102,6 +111,34 @@ class ProcessSettings(Settings):
         """The method of each model that the screens give, by the model's name."""
         named = {name: entry.method for name, entry in self.models.items()}
         return named | {best_name(method): method for method in self.screened}
+
+    @property
+    def chosen(self) -> list[str]:
+        """The models that get a closer look: the named tree models, or else the screen's own."""
+        trees = [name for name, method in self.model_methods.items() if method in TREE_METHODS]
+        return [name for name in trees if name in self.models] or trees[:1]
+
+    def in_words(self) -> str:
+        forest, boosting, rule = self.forest, self.boosting, self.selection
+        described = {
+            "sum": "the count of mutated genes",
+            "greedy": "a count after greedy selection",
+            "probabilistic": "a count after probabilistic selection",
+            "genetic": "a count after genetic selection",
+            "forest": f"a random forest ({forest.trees} trees of depth {forest.depth})",
+            "boosting": f"gradient boosting ({boosting.trees} trees of depth {boosting.depth}, "
+            f"rate {boosting.rate:g})",
+        }
+        validation = " and ".join(self.validation) or f"{rule.folds}-fold cross-validation"
+        return (
+            f"Each gene set of {self.gene_sets} was fitted to the mutations of "
+            f"{' and '.join(self.training)} ({RESPONSE_IN_WORDS[self.response]}; seed "
+            f"{self.random_state}) by {', '.join(described[name] for name in self.screened)}. "
+            f"A process passed if its training AUC was in the top {rule.top_counts:.0%} (counts) "
+            f"or {rule.top_trees:.0%} (trees) and its validation AUC, from {validation}, was above "
+            f"{rule.retained:g} times that. Each method's model is the passing process with the "
+            "highest validation AUC. Models were refitted on the genes of each gene panel."
+        )
 
     @model_validator(mode="after")
     def _refuse_clashes(self) -> Self:

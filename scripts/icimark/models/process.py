@@ -22,6 +22,7 @@ class ProcessModel(Model):
     data: ClassVar[tuple[DataType, ...]] = ("mutations",)
 
     process: str
+    method: str
     features: tuple[str, ...]
 
     @model_validator(mode="after")

@@ -1,0 +1,71 @@
+"""How high the best AUC of a screen gets when there is nothing to find.
+
+The classifiers are fitted to some patients and judged on others. Shuffling the labels of the
+judged patients alone needs no refitting, and is an exact test: the scores owe nothing to those
+labels. A process's family-wise p is the share of shuffles in which any process reaches its AUC.
+
+The judged patients are the validation cohorts. Cross-validated AUCs cannot stand in for them,
+because each fold's scores depend on the labels of the others, and shuffling under fixed scores
+would then reject too often. So a lone cohort is split in two for this test.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from icimark.audit.resampling import folds, shuffled_labels
+from icimark.config.processes import Method
+from icimark.processes.ranking import auc_within
+from icimark.processes.screen import Search
+from icimark.processes.sets import GeneSets
+from icimark.processes.study import SELECTION, TRAINING
+
+_TMB_STRATA = 4
+
+
+class Shuffles(NamedTuple):
+    """The rows to fit and to judge, and the judged rows' labels.
+
+    `labels` has the true ones in its first column, then the plain shuffles, then as many again
+    within quartiles of TMB, which keep whatever TMB alone predicts.
+    """
+
+    train: np.ndarray
+    judged: np.ndarray
+    labels: np.ndarray
+
+    @classmethod
+    def of(cls, search: Search, n: int) -> Self:
+        study = search.study
+        if search.settings.validation:
+            train, judged = study.rows(TRAINING), study.rows(SELECTION)
+        else:
+            _, _, train, judged = next(folds(study.labels, study.patients, 2, 1, search.seed))
+        samples = study.samples.iloc[judged]
+        labels, patients = study.labels[judged], pd.factorize(samples["patient"], sort=True)[0]
+        cohort = pd.factorize(samples["cohort"])[0]
+        percentile = samples.groupby("cohort")["tmb"].rank(pct=True).fillna(0).to_numpy()
+        cohort_and_tmb = cohort * (_TMB_STRATA + 1) + np.ceil(percentile * _TMB_STRATA)
+        shuffled = [
+            shuffled_labels(labels, patients, number, search.seed, strata)
+            for strata in (cohort, cohort_and_tmb)
+            for number in range(n)
+        ]
+        return cls(train, judged, np.column_stack([labels, *shuffled]))
+
+
+def permutation_test(
+    search: Search, method: Method, sets: GeneSets, shuffles: Shuffles
+) -> tuple[np.ndarray, pd.DataFrame]:
+    """Each set's AUC under the true labels, and the best of these sets under each shuffle."""
+    cohorts = search.study.cohorts[shuffles.judged]
+
+    def summarise(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        aucs = auc_within(scores[:, shuffles.judged], shuffles.labels, cohorts)
+        return aucs[:, 0].copy(), aucs[:, 1:].max(axis=0)
+
+    observed, best = zip(*search.map_scores(summarise, method, sets, shuffles.train), strict=True)
+    plain, within_tmb = np.max(best, axis=0).reshape(2, -1)
+    null = pd.DataFrame({"plain": plain, "within_tmb": within_tmb})
+    return np.concatenate(observed), null.rename_axis("shuffle").reset_index()

@@ -1,0 +1,118 @@
+"""The screen: one classifier for each gene set, with its training and validation AUC."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from icimark.audit.resampling import folds
+from icimark.cohort import Cohort
+from icimark.config.processes import Method, ProcessSettings
+from icimark.errors import IcimarkError, NotEstimableError, suggestion
+from icimark.kernels import threaded_map
+from icimark.processes.classifiers import PIECE, classifier
+from icimark.processes.ranking import auc_within
+from icimark.processes.sets import GeneSets
+from icimark.processes.study import SELECTION, TRAINING, Study
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Search:
+    """All that a screen depends on. `collection` has only genes assayed in the whole study."""
+
+    study: Study
+    collection: Mapping[str, Sequence[str]]
+    settings: ProcessSettings
+    seed: int = 0  # of folds and shuffles
+    threads: int = 1
+
+    @classmethod
+    def of(
+        cls,
+        cohorts: Iterable[Cohort],
+        collection: Mapping[str, Sequence[str]],
+        settings: ProcessSettings,
+        seed: int = 0,
+        threads: int = 1,
+    ) -> Self:
+        for name, named in settings.models.items():
+            if named.process not in collection:
+                raise IcimarkError(
+                    f"processes.models.{name}: there is no gene set '{named.process}' in "
+                    f"{settings.gene_sets}. {suggestion(named.process, collection)}"
+                )
+        study = Study.of(cohorts, settings, set().union(*collection.values()))
+        assayed = {
+            name: study.assayed(collection[name], settings.cohorts) for name in sorted(collection)
+        }
+        return cls(study, assayed, settings, seed, threads)
+
+    def sets(self, names: Iterable[str]) -> GeneSets:
+        """These sets, but for any that has no gene left."""
+        return GeneSets.of({name: self.collection[name] for name in names if self.collection[name]})
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, study=self.study.take(rows))
+
+    def require_data(self) -> None:
+        """Raise NotEstimableError if there is nothing to learn from, or to choose by."""
+        study, training = self.study, self.study.rows(TRAINING)
+        study.require_both_classes(training, "training")
+        if self.settings.validation:
+            study.require_both_classes(study.rows(SELECTION), "validation on other patients")
+        if not study.mutations.to_numpy()[training].any():
+            raise NotEstimableError("no gene of the gene sets is mutated in a training sample")
+
+    def map_scores(
+        self,
+        summarise: Callable[[np.ndarray], Result],
+        method: Method,
+        sets: GeneSets,
+        train: np.ndarray,
+    ) -> list[Result]:
+        """Fit the sets to the rows `train`, and summarise the scores of a piece of them at a time."""
+        mutated = self.study.mutations[sets.genes].to_numpy()
+        fitted = classifier(method, mutated, train, self.study.labels[train], self.settings)
+        return threaded_map(
+            lambda piece: summarise(fitted.scores(piece)), sets.pieces(PIECE), self.threads
+        )
+
+    def aucs(
+        self, method: Method, sets: GeneSets, train: np.ndarray, *judged: np.ndarray
+    ) -> np.ndarray:
+        """For each list of rows in `judged`, the AUC there of each set when fitted to `train`."""
+        labels, cohorts = self.study.labels, self.study.cohorts
+
+        def summarise(scores: np.ndarray) -> list[np.ndarray]:
+            return [auc_within(scores[:, rows], labels[rows], cohorts[rows]) for rows in judged]
+
+        return np.hstack(self.map_scores(summarise, method, sets, train))
+
+
+def screen(search: Search, method: Method, sets: GeneSets) -> pd.DataFrame:
+    """`auc_train` and `auc_validation` by process."""
+    search.require_data()
+    study, training = search.study, search.study.rows(TRAINING)
+    if search.settings.validation:
+        on_training, on_validation = search.aucs(
+            method, sets, training, training, study.rows(SELECTION)
+        )
+    else:
+        [on_training] = search.aucs(method, sets, training, training)
+        on_validation = _cross_validate(search, method, sets)
+    columns = {"auc_train": on_training, "auc_validation": on_validation}
+    return pd.DataFrame(columns, index=pd.Index(sets.names, name="process"))
+
+
+def _cross_validate(search: Search, method: Method, sets: GeneSets) -> np.ndarray:
+    """What stands in for a validation cohort: the mean AUC within held-out folds."""
+    study = search.study
+    splits = folds(study.labels, study.patients, search.settings.selection.folds, 1, search.seed)
+    aucs = pd.DataFrame([search.aucs(method, sets, fold.train, fold.test)[0] for fold in splits])
+    if aucs.isna().all(axis=None):
+        raise NotEstimableError("no fold has responders and non-responders of one cohort")
+    return aucs.mean().to_numpy()
