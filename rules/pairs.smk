@@ -6,12 +6,17 @@ from icimark.config.pairs import EXPLORATORY_SUFFIX
 from icimark.pairs.layout import COLUMNS as PAIR_TABLES
 
 PAIR_MODELS = {}  # name: settings
+PAIR_BATCHES = {}  # name: the files that hold its audit; with none, its own job does the audit
 for name, settings in CONFIG.pairs.items():
-    if PLAN.can_run(f"model {name}", settings.train):
-        PAIR_MODELS[name] = settings
-        if settings.exploratory_pairs:
-            PAIR_MODELS.setdefault(name + EXPLORATORY_SUFFIX, settings)
-        PLAN.can_run(f"part of the gene intersection of {name}", settings.common_genes)
+    if not PLAN.can_run(f"model {name}", settings.train):
+        continue
+    PLAN.can_run(f"part of the gene intersection of {name}", settings.common_genes)
+    PAIR_MODELS[name], PAIR_BATCHES[name] = settings, []
+    if CONFIG.batches > 1 and settings.audit:
+        PAIR_BATCHES[name] = gather.batch(f"{RESULTS}/pairs/{name}/batch_{{scatteritem}}.json")
+    if settings.exploratory_pairs and name + EXPLORATORY_SUFFIX not in CONFIG.pairs:
+        PAIR_MODELS[name + EXPLORATORY_SUFFIX] = settings
+        PAIR_BATCHES[name + EXPLORATORY_SUFFIX] = [f"{RESULTS}/pairs/{name}/resamples.json"]
 
 PAIR_STUDIES = {
     name: {
@@ -76,15 +81,11 @@ rule discover_pairs:
     input:
         train=rules.resample_pairs.input.train,
         common=rules.resample_pairs.input.common,
-        # A single batch is not worth a job of its own, and is done here.
-        batches=(
-            gather.batch(f"{RESULTS}/pairs/{{{{model}}}}/batch_{{scatteritem}}.json")
-            if CONFIG.batches > 1
-            else []
-        ),
+        batches=lambda wildcards: PAIR_BATCHES[wildcards.model],
     output:
         **{table: f"{RESULTS}/pairs/{{model}}/{table}.tsv" for table in PAIR_TABLES},
         model=f"{RESULTS}/models/{{model}}.json",
+        resamples=f"{RESULTS}/pairs/{{model}}/resamples.json",
     log:
         f"{RESULTS}/logs/discover_pairs/{{model}}.log",
     benchmark:

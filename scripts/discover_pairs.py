@@ -2,6 +2,7 @@
 
 from _job import Job, run
 from icimark.models.files import save_model
+from icimark.pairs.audit import Resamples
 from icimark.pairs.study import PairStudy
 from icimark.tsv import write_tsv
 
@@ -9,7 +10,9 @@ from icimark.tsv import write_tsv
 def main(job: Job) -> None:
     name, given = job.wildcards.model, job.params.study
     study = PairStudy.load(name, job.input.train, job.input.common, given, job.threads)
-    model, tables = study.conclude(job.input.batches)
+    resamples = Resamples.gather(job.input.batches) if job.input.batches else study.resample()
+    resamples.save(job.output.resamples)
+    model, tables = study.conclude(resamples)
     save_model(model, job.output.model)
     for table, rows in tables.items():
         write_tsv(rows, job.output[table])

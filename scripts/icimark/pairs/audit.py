@@ -1,7 +1,7 @@
 """The audit of a pair model: nested cross-validation, and shuffles of the whole search."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -23,6 +23,7 @@ from icimark.stats.auc import auc
 class FoldResult(NamedTuple):
     """What discovery chose without a fold, and how that did on the fold."""
 
+    exploratory: bool
     repeat: int
     fold: int
     n: int
@@ -48,6 +49,10 @@ class Resamples(NamedTuple):
         rows = sorted(FoldResult(*row) for batch in results for row in batch)
         return cls(rows, np.max(nulls, axis=0).tolist(), notes[0])
 
+    def of(self, exploratory: bool) -> Self:
+        """With only the folds of one kind of model."""
+        return self._replace(folds=[fold for fold in self.folds if fold.exploratory == exploratory])
+
     def chosen_shares(self) -> pd.Series:
         """The share of folds that chose each (a, b)."""
         pairs = [pair for fold in self.folds for pair in fold.pairs]
@@ -56,22 +61,29 @@ class Resamples(NamedTuple):
 
 
 def run_fold(
-    data: TrainingSet, fold: Fold, settings: SearchSettings, top_ranked: bool, threads: int = 1
-) -> FoldResult:
-    """All of discovery on the fold's training samples, then the AUC on those held out."""
+    data: TrainingSet, fold: Fold, settings: SearchSettings, kinds: Sequence[bool], threads: int = 1
+) -> Iterator[FoldResult]:
+    """All of discovery on the fold's training samples, then the AUC on those held out.
+
+    `kinds` has False for the method's own model and True for the exploratory one. They share a scan.
+    """
     where = fold.repeat, fold.number, len(fold.test)
     try:
         search = Search(data.take(fold.train), settings, threads)
     except NotEstimableError as error:
-        return FoldResult(*where, 0.5, [], note=str(error))
-    model = (search.select_top_ranked() if top_ranked else search.select()).model(settings)
-    if model.empty:
-        return FoldResult(*where, 0.5, [], note=model.empty)
+        yield from (FoldResult(kind, *where, 0.5, [], note=str(error)) for kind in kinds)
+        return
     held_out = data.take(fold.test)
-    # A sample with too few usable pairs stays in, undecided: leaving it out would flatter.
-    scores = model.vote(held_out.expression_of(model.genes))["score"].fillna(0.5)
-    capped = not top_ranked and search.n_candidates > search.limit
-    return FoldResult(*where, auc(held_out.responds, scores), list(map(list, model.pairs)), capped)
+    for exploratory in kinds:
+        model = search.select(exploratory).model(settings)
+        capped = not exploratory and search.n_candidates > search.limit
+        pairs = [list(pair) for pair in model.pairs]
+        yield FoldResult(exploratory, *where, auc_on(held_out, model), pairs, capped, model.empty)
+
+
+def auc_on(data: TrainingSet, model: PairModel) -> float:
+    """A sample with no score stays in, undecided, as leaving it out would flatter the model."""
+    return auc(data.responds, model.vote(data.expression_of(model.genes))["score"].fillna(0.5))
 
 
 def resample(
@@ -79,7 +91,6 @@ def resample(
     search: Search,
     audit: AuditSettings,
     seed: int,
-    top_ranked: bool = False,
     batch: int = 0,
     batches: int = 1,
 ) -> Resamples:
@@ -102,9 +113,13 @@ def resample(
         mine = list(folds(data.responds, patients, audit.folds, audit.repeats, seed))
     except NotEstimableError as error:
         return Resamples([], null, str(error))
-    settings, threads = search.settings, search.threads
-    results = [run_fold(data, fold, settings, top_ranked, threads) for fold in mine[batch::batches]]
-    return Resamples(results, null)
+    kinds = (False, True) if search.wants_exploratory else (False,)
+    results = (
+        result
+        for fold in mine[batch::batches]
+        for result in run_fold(data, fold, search.settings, kinds, search.threads)
+    )
+    return Resamples(sorted(results), null)
 
 
 def checks(
@@ -113,9 +128,8 @@ def checks(
     """The model's rows of audit.tsv."""
     name, results = model.name, pd.DataFrame(resamples.folds, columns=FoldResult._fields)
     if not model.empty:
-        scores = model.vote(data.expression_of(model.genes))["score"].fillna(0.5)
         note = "on the training samples"
-        yield Check(name, "apparent_auc", auc(data.responds, scores), n=len(scores), note=note)
+        yield Check(name, "apparent_auc", auc_on(data, model), n=len(data.samples), note=note)
 
     if results.empty:
         yield Check(name, "nested_cv_auc", note=resamples.note or "turned off in the config")

@@ -55,10 +55,10 @@ class Search:
         return self.cells.count(self.cells.candidates(self.settings))
 
     @property
-    def passes_fdr(self) -> bool:
-        """Whether any pair is a candidate by the method as written."""
-        as_written = self.settings.model_copy(update={"significance": "fdr"})
-        return self.cells.count(self.cells.candidates(as_written)) > 0
+    def wants_exploratory(self) -> bool:
+        """Whether the settings allow an exploratory model, and no candidate passes FDR."""
+        passing = self.cells.candidates(self.settings.model_copy(update={"significance": "fdr"}))
+        return self.settings.exploratory_pairs > 0 and not self.cells.count(passing)
 
     def refuse_too_many(self) -> None:
         if self.n_candidates > self.limit:
@@ -69,7 +69,10 @@ class Search:
                 "with up to the square of their number."
             )
 
-    def select(self) -> Selection:
+    def select(self, exploratory: bool = False) -> Selection:
+        return self._select_top_ranked() if exploratory else self._select_by_cover()
+
+    def _select_by_cover(self) -> Selection:
         """Steps 4 to 6, on the candidates, or on the strongest `limit` of them."""
         settings = self.settings
         found = self.scan.pairs(self.cells.candidates(settings), self.limit)
@@ -82,7 +85,7 @@ class Search:
         top = top[: settings.n_pairs or choose_k(curve)]
         return Selection(self._named(found[top]).assign(combinations=held[top]), curve)
 
-    def select_top_ranked(self) -> Selection:
+    def _select_top_ranked(self) -> Selection:
         """The exploratory choice, which asks for no significance and no least reversal rate."""
         k = self.settings.exploratory_pairs
         found = top_ranked_pairs(self.scan, self.ranks, self.responds, k)
@@ -100,7 +103,7 @@ def fit(data: TrainingSet, settings: SearchSettings, name: str, threads: int = 1
     search = Search(data, settings, threads)
     search.refuse_too_many()
     exploratory = not search.n_candidates and settings.exploratory_pairs > 0
-    selection = search.select_top_ranked() if exploratory else search.select()
+    selection = search.select(exploratory)
     return selection.model(settings, name, exploratory=exploratory, training=data.records)
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from icimark.kernels import popcount
 from icimark.pairs.lanes import (
     LANES,
     SHORTS,
@@ -59,12 +60,12 @@ def _add_rows(counter: Array, table: Array, rows: Array, n: int, fresh: bool) ->
             store(counter, bit, none())
     ones, twos, fours = load(counter, 0), load(counter, 1), load(counter, 2)
     for step in range((n + STEP - 1) // STEP):
-        i = step * STEP
-        ones, first = _add_bits(ones, load(table, rows[i]), load(table, rows[i + 1]))
-        ones, second = _add_bits(ones, load(table, rows[i + 2]), load(table, rows[i + 3]))
+        eight = rows[step * STEP :]
+        ones, first = _add_bits(ones, load(table, eight[0]), load(table, eight[1]))
+        ones, second = _add_bits(ones, load(table, eight[2]), load(table, eight[3]))
         twos, early = _add_bits(twos, first, second)
-        ones, first = _add_bits(ones, load(table, rows[i + 4]), load(table, rows[i + 5]))
-        ones, second = _add_bits(ones, load(table, rows[i + 6]), load(table, rows[i + 7]))
+        ones, first = _add_bits(ones, load(table, eight[4]), load(table, eight[5]))
+        ones, second = _add_bits(ones, load(table, eight[6]), load(table, eight[7]))
         twos, late = _add_bits(twos, first, second)
         fours, carry = _add_bits(fours, early, late)
         for bit in range(3, len(counter)):
@@ -269,12 +270,17 @@ def grow_combinations(
 def _list_exceptions(a: Array, b: Array, real: Array, samples: Array, blank: int) -> int:
     """List the samples with a <= b, then `blank`s. Gives how many."""
     n = 0
-    for part in range(len(real)):
-        left = at_most(load(a, part), load(b, part)) & real[part]
-        while left:
-            samples[n] = part * SHORTS + lowest_bit(left)
-            left &= left - np.uint64(1)
-            n += 1
+    for word in range(len(real)):
+        low = at_most(load(a, 2 * word), load(b, 2 * word))
+        high = at_most(load(a, 2 * word + 1), load(b, 2 * word + 1))
+        left = (low | high << np.uint64(32)) & real[word]
+        end = n + popcount(left)
+        while left:  # overshoots, as a loop of unforeseeable length stalls the processor
+            for i in range(2 * STEP):
+                samples[np.uint64(n + i)] = word * 64 + lowest_bit(left)
+                left &= left - np.uint64(1)
+            n += 2 * STEP
+        n = end
     for i in range(STEP):
         samples[n + i] = blank
     return n
@@ -312,7 +318,7 @@ def most_responders(
     An exception is a sample with a <= b. Only pairs whose count in `totals` lies from `least` to
     `most` are visited. The answer goes to the counters `highest[z]`, and `seen[z]` is set.
     `shuffles[g, s]` says in which shuffles of group g sample s responds; a last row is zeros.
-    `by_gene` has each gene's ranks in parts of 32 samples, and `real` masks off the padding.
+    `by_gene` has each gene's ranks padded to a multiple of 64, and `real` masks off the padding.
     """
     for i in range(len(genes)):
         visited = _at_least(totals[i], least) & ~_at_least(totals[i], most + 1)

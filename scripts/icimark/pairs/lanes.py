@@ -116,8 +116,8 @@ def word_of(typing_context: Any, value: Any, index: Any) -> Any:
 
 @intrinsic
 def lowest_bit(typing_context: Any, word: Any) -> Any:
-    """The position of the lowest set bit of a word that is not zero."""
-    return types.int64(types.uint64), lambda _, b, __, v: b.cttz(v[0], ir.IntType(1)(1))
+    """The position of the lowest set bit of a word, or 64 if there is none."""
+    return types.int64(types.uint64), lambda _, b, __, v: b.cttz(v[0], ir.IntType(1)(0))
 
 
 @intrinsic

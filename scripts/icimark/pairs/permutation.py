@@ -13,7 +13,7 @@ import numpy as np
 from icimark.kernels import pack_bits, threaded_map
 from icimark.pairs.blocks import Blocks
 from icimark.pairs.kernels import STEP, counter_depth, most_responders
-from icimark.pairs.lanes import LANES, SHORTS, WORDS, lane_rows
+from icimark.pairs.lanes import LANES, WORDS, lane_rows
 from icimark.pairs.scan import deal, fewest_stable
 
 NO_STABLE_PAIR = -1.0  # no reversal rate is lower
@@ -34,7 +34,7 @@ def highest_reversals(
     """
     n = len(ranks)
     blocks = Blocks(ranks, n, fewest_stable(stability, int((~labellings).sum(axis=1).min())))
-    by_gene = np.zeros((ranks.shape[1], n + -n % SHORTS), np.uint16)
+    by_gene = np.zeros((ranks.shape[1], n + -n % 64), np.uint16)
     by_gene[:, :n] = blocks.ranks.T
 
     def search(starts: Sequence[int]) -> np.ndarray:
@@ -62,8 +62,8 @@ class _Shuffles:
     def search(self, blocks: Blocks, by_gene: np.ndarray, starts: Sequence[int]) -> np.ndarray:
         depth = counter_depth(self.n_responders.max())
         highest, counter = lane_rows(self.n + 1, len(self.table), depth), lane_rows(depth)
-        seen, samples = np.zeros(self.n + 1, bool), np.empty(self.n + STEP, np.uint16)
-        real = pack_bits((np.arange(by_gene.shape[1]) < self.n).reshape(-1, SHORTS)).ravel()
+        seen, samples = np.zeros(self.n + 1, bool), np.empty(self.n + 2 * STEP, np.uint16)
+        real = pack_bits(np.ones(self.n, bool))
         exceptions = np.arange(self.n + 1)[:, None]
         bounds = self._rates(exceptions, np.minimum(exceptions, self.n_responders))
         best = np.full(self.size, NO_STABLE_PAIR)

@@ -1,7 +1,6 @@
 """One named model of the config, from its cohorts to its file and tables."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ class PairStudy:
             search = Search(data, settings, threads)
             if not exploratory:
                 search.refuse_too_many()
-            elif search.passes_fdr:
+            elif not search.wants_exploratory:
                 raise NotEstimableError(NOT_NEEDED)
             self.found = data, search
         except NotEstimableError as error:
@@ -77,20 +76,17 @@ class PairStudy:
         )
 
     def resample(self, batch: int = 0, batches: int = 1) -> Resamples:
+        """A batch of the audit. It serves the model and its exploratory stand-by alike."""
         if self.found is None or not self.settings.audit:
             return Resamples()
-        share = batch, batches
-        return audit.resample(*self.found, self.audited, self.seed, self.exploratory, *share)
+        return audit.resample(*self.found, self.audited, self.seed, batch, batches)
 
-    def conclude(
-        self, batches: Sequence[str | Path] = ()
-    ) -> tuple[PairModel, dict[str, pd.DataFrame]]:
-        """The model and its tables. The audit is read from saved batches, or else done here."""
+    def conclude(self, resamples: Resamples) -> tuple[PairModel, dict[str, pd.DataFrame]]:
+        """The model and its tables."""
         if self.found is None:
             return self._nothing()
         data, search = self.found
-        resamples = Resamples.gather(batches) if batches else self.resample()
-        selection = search.select_top_ranked() if self.exploratory else search.select()
+        resamples, selection = resamples.of(self.exploratory), search.select(self.exploratory)
         model = self._model(selection, training=data.records)
         checks = list(audit.checks(model, data, search, resamples))
         model = model.model_copy(update={"estimate": honest_estimate(checks)})
