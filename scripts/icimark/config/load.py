@@ -11,7 +11,7 @@ from icimark.errors import IcimarkError
 from icimark.paths import WORKFLOW
 
 PAPERS = WORKFLOW / "config" / "config.yaml"
-_NAMED_BLOCKS = ("cohorts", "gene_sets", "sample_values")
+_NAMED_BLOCKS = ("cohorts", "gene_sets", "sample_values", "pairs")
 
 
 def load_config(given: Mapping[str, Any]) -> Config:
