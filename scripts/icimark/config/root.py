@@ -1,8 +1,8 @@
 """The top level of the configuration."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from icimark.config.audit import AuditSettings
 from icimark.config.base import ONE_OR_MANY, CohortName, CohortNames, Name, Settings
@@ -65,3 +65,9 @@ class Config(Settings):
     survival: SurvivalSettings = SurvivalSettings()
     biology: BiologySettings = BiologySettings()
     audit: AuditSettings = AuditSettings()
+
+    @model_validator(mode="after")
+    def _check_covariates(self) -> Self:
+        entries = (*self.cohorts.values(), *self.swap.values())
+        self.survival.check_covariates(name for entry in entries for name in entry.covariates)
+        return self

@@ -1,0 +1,19 @@
+"""Relate every model's scores to survival."""
+
+from _job import Job, run
+from icimark.config.survival import SurvivalSettings
+from icimark.evaluate.results import Results
+from icimark.survival.stable_disease import stable_disease_survival
+from icimark.survival.tables import survival_tables
+from icimark.tsv import write_tsv
+
+
+def main(job: Job) -> None:
+    results, settings = Results.read(job.input), SurvivalSettings(**job.params.settings)
+    tables = survival_tables(results, settings)
+    tables |= stable_disease_survival(results, results.featured(job.params.models), settings)
+    for name, table in tables.items():
+        write_tsv(table, job.output[name])
+
+
+run(main)

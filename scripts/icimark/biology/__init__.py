@@ -1,0 +1,1 @@
+"""What lies behind a model's calls: immune cells, checkpoints, pathways and other measurements."""

@@ -1,0 +1,72 @@
+"""Over-representation of gene sets in a list of genes, and the list of correlated genes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.stats import hypergeom
+
+from icimark.stats.fdr import benjamini_hochberg
+from icimark.stats.ranks import correlation_p
+
+TERM_COLUMNS = ("term", "overlap", "set_size", "fold", "p", "q", "genes")
+CORRELATED_COLUMNS = ("gene", "model_gene", "r", "p")
+
+
+class Library:
+    """Gene sets cut to a cohort's measured genes.
+
+    The background is the measured genes that are in any set, as clusterProfiler takes it: a gene
+    with no annotation could never be a hit.
+    """
+
+    def __init__(
+        self, sets: Mapping[str, Sequence[str]], measured: Iterable[str], sizes: tuple[int, int]
+    ) -> None:
+        known = set(measured)
+        cut = {name: known.intersection(genes) for name, genes in sets.items()}
+        self.background: set[str] = set().union(*cut.values())
+        self.sets = {
+            name: genes for name, genes in cut.items() if sizes[0] <= len(genes) <= sizes[1]
+        }
+
+    def test(self, genes: Iterable[str]) -> pd.DataFrame:
+        """The hypergeometric test of each set with a hit, the smallest p first.
+
+        `q` is adjusted over all the sets, since those with no hit were tested too.
+        """
+        drawn = self.background.intersection(genes)
+        hits = [sorted(members & drawn) for members in self.sets.values()]
+        overlap = np.array([len(found) for found in hits], int)
+        size = np.array([len(members) for members in self.sets.values()], int)
+        hit, p = overlap > 0, np.ones(len(hits))
+        p[hit] = hypergeom.sf(overlap[hit] - 1, len(self.background), size[hit], len(drawn))
+        fold = overlap * len(self.background) / np.maximum(size * len(drawn), 1)
+        columns = (
+            list(self.sets),
+            overlap,
+            size,
+            fold,
+            p,
+            benjamini_hochberg(p),
+            map(" ".join, hits),
+        )
+        table = pd.DataFrame(dict(zip(TERM_COLUMNS, map(list, columns), strict=True)))
+        return table[hit].sort_values(["p", "term"], ignore_index=True)
+
+
+def most_correlated(expression: pd.DataFrame, genes: Sequence[str], n: int) -> pd.DataFrame:
+    """The n other genes with the strongest Pearson correlation, of either sign, to one of these."""
+    varying = expression[np.ptp(expression.to_numpy(), axis=1) > 0]
+    own = varying.index.isin(genes)
+    if expression.shape[1] < 3 or own.all() or not own.any():
+        return pd.DataFrame(columns=CORRELATED_COLUMNS)
+    centred = varying.to_numpy() - varying.to_numpy().mean(axis=1, keepdims=True)
+    unit = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+    # Rounded, because the last bits of a product depend on the threads that computed it.
+    correlations = (unit[~own] @ unit[own].T).round(9)
+    partner = np.abs(correlations).argmax(axis=1)
+    r = correlations[np.arange(len(partner)), partner]
+    columns = (varying.index[~own], varying.index[own][partner], r, correlation_p(r, unit.shape[1]))
+    table = pd.DataFrame(dict(zip(CORRELATED_COLUMNS, columns, strict=True)))
+    return table.iloc[np.argsort(-np.abs(r), kind="stable")[:n]]

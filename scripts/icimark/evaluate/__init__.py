@@ -1,0 +1,1 @@
+"""How well scores predict response. Evaluation reads only scores and sample tables."""

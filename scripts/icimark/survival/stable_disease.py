@@ -1,0 +1,59 @@
+"""The survival of patients with stable disease, by the call that a model gave them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from icimark.config.survival import SurvivalSettings
+from icimark.errors import NotEstimableError
+from icimark.evaluate.results import Results
+from icimark.evaluate.stable_disease import (
+    NON_RESPONDERS,
+    RESPONDERS,
+    STABLE_HIGH,
+    STABLE_LOW,
+    response_groups,
+)
+from icimark.stats.logrank import logrank_p
+from icimark.survival.curves import CURVE_COLUMNS, kaplan_meier
+from icimark.survival.patients import FollowUp, followed
+from icimark.tsv import stack
+
+_KEY = ("model", "cohort", "endpoint")
+# The first two are the paper's. Only the last tests the calls: RECIST alone sets the others apart.
+_CONTRASTS = ((STABLE_LOW, NON_RESPONDERS), (STABLE_LOW, RESPONDERS), (STABLE_LOW, STABLE_HIGH))
+
+
+def stable_disease_survival(
+    results: Results, models: Iterable[str], settings: SurvivalSettings
+) -> dict[str, pd.DataFrame]:
+    """Log-rank tests between the groups, and their Kaplan-Meier curves."""
+    tests, curves = [], []
+    for scored in results.each(models):
+        for endpoint in settings.endpoints:
+            groups = {}
+            with suppress(NotEstimableError):  # survival.tsv gives the reason
+                groups = response_groups(followed(scored, endpoint))
+            key = scored.key | {"endpoint": endpoint}
+            tests += [key | _test(groups, *contrast) for contrast in _CONTRASTS if groups]
+            curves += [
+                kaplan_meier(rows["days"], rows["event"]).assign(**key, group=name)
+                for name, rows in groups.items()
+                if len(rows)
+            ]
+    columns = [*_KEY, "group", "against", "n", "n_against", "logrank_p", "note"]
+    return {
+        "stable_disease": pd.DataFrame(tests, columns=columns),
+        "stable_disease_curves": stack(curves, [*_KEY, "group", *CURVE_COLUMNS]),
+    }
+
+
+def _test(groups: dict[str, pd.DataFrame], name: str, against: str) -> dict[str, object]:
+    first, second = groups[name], groups[against]
+    both = FollowUp.of(pd.concat([first, second]))
+    p = logrank_p(both.days, both.event, np.arange(len(both.days)) < len(first), both.stratum)
+    row = {"group": name, "against": against, "n": len(first), "n_against": len(second)}
+    note = "not estimable: no event with both groups at risk" if np.isnan(p) else ""
+    return row | {"logrank_p": p, "note": note}

@@ -1,0 +1,20 @@
+"""Score the infiltration of each immune cell type in each sample, by ssGSEA."""
+
+from _job import Job, run
+from icimark.biology.ssgsea import SCORE_COLUMNS, immune_scores
+from icimark.cohort import Cohort
+from icimark.gene_sets import read_gmt
+from icimark.tsv import stack, write_tsv
+
+
+def main(job: Job) -> None:
+    cell_types = read_gmt(job.input.cell_types)
+    cohorts = (Cohort.load(folder, ["expression"]) for folder in job.input.cohorts)
+    scores = (
+        immune_scores(cohort, cell_types, job.params.min_expressed, job.threads)
+        for cohort in cohorts
+    )
+    write_tsv(stack(scores, SCORE_COLUMNS), job.output[0])
+
+
+run(main)
