@@ -42,16 +42,10 @@ class Library:
         hit, p = overlap > 0, np.ones(len(hits))
         p[hit] = hypergeom.sf(overlap[hit] - 1, len(self.background), size[hit], len(drawn))
         fold = overlap * len(self.background) / np.maximum(size * len(drawn), 1)
-        columns = (
-            list(self.sets),
-            overlap,
-            size,
-            fold,
-            p,
-            benjamini_hochberg(p),
-            map(" ".join, hits),
+        table = pd.DataFrame({"term": list(self.sets), "overlap": overlap, "set_size": size})
+        table = table.assign(
+            fold=fold, p=p, q=benjamini_hochberg(p), genes=list(map(" ".join, hits))
         )
-        table = pd.DataFrame(dict(zip(TERM_COLUMNS, map(list, columns), strict=True)))
         return table[hit].sort_values(["p", "term"], ignore_index=True)
 
 

@@ -1,6 +1,7 @@
 """The kinds of plot that several sections draw. Each fills one panel of `style.panels`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -96,7 +97,7 @@ def box_plot(
             axes.text(categories.get_loc(name), 0.99, mark, transform=place, ha="center", va="top")
     axes.margins(y=0.1)
     axes.set_xlim(-0.6, len(categories) - 0.4)
-    slant = (
+    slant: dict[str, Any] = (
         {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if len(categories) > 4 else {}
     )
     axes.set_xticks(range(len(categories)), categories, **slant)

@@ -31,8 +31,8 @@ def kaplan_meier_plot(
         label = f"{name} ({at_risk[0]:,.0f})"
         axes.step([0, *x], [1, *steps["survival"]], dash, where="post", color=colour, label=label)
         if bands:
-            look = {"color": colour, "alpha": 0.15, "linewidth": 0, "rasterized": len(x) > 300}
-            axes.fill_between(x, steps["low"], steps["high"], step="post", **look)
+            band = axes.fill_between(x, steps["low"], steps["high"], step="post", linewidth=0)
+            band.set(color=colour, alpha=0.15, rasterized=len(x) > 300)
         if (censored := curve["censored"].to_numpy() > 0).sum() <= _MOST_MARKS:
             heights = curve["survival"].to_numpy()[censored]
             axes.plot(months[censored], heights, "|", color=colour, markersize=3, mew=0.5)
