@@ -25,8 +25,8 @@ class PairDiscovery(ClassifierMixin, BaseEstimator):
 
     X is samples by genes, on any scale that is zero for an undetected gene and lets genes be
     compared within a sample, such as TPM or log2(TPM + 1). NaN is missing. For arrays, which have
-    no zero, set `min_expressed=0`. A DataFrame's columns may come in any order, and those that the
-    model does not read may be absent.
+    no zero, set `min_expressed=0`. To predict, a DataFrame may have its columns in any order, and
+    needs the genes of only two-thirds of the pairs.
 
     Parameters are the settings of a model under `pairs:`, and:
         responder: the label of responders. By default it is the greater of the two, such as
@@ -101,6 +101,9 @@ class PairDiscovery(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             expression = X.loc[:, X.columns.isin(self.model_.genes)].T
+            absent = sorted(set(self.model_.genes) - set(expression.index))
+            if absent and self.model_.vote(expression)["score"].isna().all():
+                raise ValueError(f"X lacks too many of the model's genes: {listing(absent, 30)}.")
         else:
             values = validate_data(self, X, reset=False, **_VALUES)
             names = getattr(self, "feature_names_in_", None)

@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+from icimark.audit.resampling import folds
+from icimark.config.audit import AuditSettings
+from icimark.config.pairs import PairSettings, SearchSettings
+from icimark.pairs import audit
+from icimark.pairs.audit import Resamples, run_fold
+from icimark.pairs.study import PairStudy
+from pairs import by_hand
+
+QUICK = AuditSettings(folds=3, repeats=1, permutations=99)
+LOOSE = {"significance": "unadjusted", "reversal": 0.5}
+
+
+def study_of(cohorts, audited=QUICK, exploratory=False, seed=0, threads=1, **settings):
+    settings = PairSettings(
+        train=[cohort.name for cohort in cohorts], grid={"stability": []}, **settings
+    )
+    options = {"audited": audited, "exploratory": exploratory, "seed": seed, "threads": threads}
+    return PairStudy("m", cohorts, settings, **options)
+
+
+def checks_of(data, seed, audited=QUICK, exploratory=False, **settings):
+    settings = SearchSettings(**settings)
+    search = audit.Search(data, settings)
+    resamples = audit.resample(data, search, audited, seed).of(exploratory)
+    model = search.select(exploratory).model(settings)
+    return {check.check: check for check in audit.checks(model, data, search, resamples)}
+
+
+def mean(studies, check):
+    return np.nanmean([found[check].value for found in studies if check in found])
+
+
+@pytest.mark.parametrize("exploratory", [False, True])
+def test_with_no_signal_nested_auc_is_chance_and_few_p_are_small(exploratory):
+    studies = []
+    for seed in range(200 * exploratory, 200 * exploratory + 200):
+        data = by_hand.training_set(*by_hand.study(seed, 18, 12, 120))
+        studies.append(checks_of(data, seed, exploratory=exploratory, **LOOSE))
+    assert mean(studies, "apparent_auc") > 0.85
+    assert mean(studies, "nested_cv_auc") == pytest.approx(0.5, abs=0.03)
+    # At a true rate of 5%, 17 or more of 200 has a chance under 3%.
+    assert sum(found["permutation"].p < 0.05 for found in studies) < 17
+
+
+def test_repeated_biopsies_do_not_pass_for_signal():
+    studies = []
+    for seed in range(30):
+        values, responds = by_hand.study(seed, 12, 8, 120)
+        data = by_hand.training_set(values.repeat(3, 0), responds.repeat(3), np.arange(60) // 3)
+        studies.append(checks_of(data, seed, exploratory_pairs=0, **LOOSE))
+    assert mean(studies, "nested_cv_auc") == pytest.approx(0.5, abs=0.08)
+    assert sum(found["permutation"].p < 0.05 for found in studies) <= 4
+
+
+def test_a_difference_between_pooled_cohorts_does_not_pass_for_signal():
+    values, _ = by_hand.study(0, 30, 30, 60)
+    second = np.arange(60) >= 30
+    values[second, :5] += 10
+    responds = (np.arange(60) % 10 == 0) != second
+    data = by_hand.training_set(values, responds, cohorts=np.where(second, "b", "a"))
+    found = checks_of(data, 0)["permutation"]
+    assert found.value >= 0.8
+    assert found.p > 0.5
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_planted_signal_is_found(seed):
+    data = by_hand.training_set(*by_hand.study(seed, 30, 20, 300, planted=4, shift=3))
+    found = checks_of(data, seed)
+    assert found["nested_cv_auc"].value > 0.9
+    assert found["permutation"].p == 0.01
+
+
+@pytest.mark.parametrize("exploratory", [False, True])
+def test_nothing_held_out_reaches_training(exploratory):
+    values, responds = by_hand.study(0, 20, 14, 100, planted=3, decimals=4)
+    values[np.random.default_rng(0).random(values.shape) < 0.03] = np.nan
+    data = by_hand.training_set(values, responds)
+    settings = SearchSettings(**LOOSE)
+    for fold in folds(responds, range(34), 3, 1, seed=0):
+        (honest,) = run_fold(data, fold, settings, [exploratory])
+        assert honest.pairs
+
+        flipped = responds.copy()
+        flipped[fold.test] ^= True
+        relabelled = replace(data, samples=data.samples.assign(responds=flipped))
+        (result,) = run_fold(relabelled, fold, settings, [exploratory])
+        assert result.pairs == honest.pairs
+        assert result.auc == pytest.approx(1 - honest.auc)
+
+        blank = values.copy()
+        blank[fold.test] = 0  # a filter that saw these would drop every gene
+        (result,) = run_fold(replace(data, values=blank), fold, settings, [exploratory])
+        assert result.pairs == honest.pairs
+
+
+def test_a_fold_with_no_model_counts_one_half():
+    found = checks_of(by_hand.training_set(*by_hand.study(0, 12, 8, 200)), 0)
+    assert (found["nested_cv_auc"].value, found["folds_without_model"].value) == (0.5, 1)
+
+
+def test_a_fold_over_the_limit_uses_its_strongest_candidates_and_says_so():
+    data = by_hand.training_set(*by_hand.study(0, 12, 8, 200))
+    found = checks_of(data, 0, max_candidates=3, **LOOSE)
+    assert (found["folds_capped"].value, found["folds_without_model"].value) == (1, 0)
+
+
+def test_one_responder_is_too_few_to_cross_validate():
+    found = checks_of(by_hand.training_set(*by_hand.study(0, 12, 1, 50)), 0)
+    assert "two patients" in found["nested_cv_auc"].note
+    assert 0 < found["permutation"].p <= 1
+
+
+def test_the_model_file_and_pairs_carry_the_audit():
+    study = study_of([by_hand.cohort(*by_hand.study(0, 24, 16, 200, planted=2, shift=3))])
+    model, tables = study.conclude(study.resample())
+    assert model.estimate.auc == pytest.approx(tables["folds"]["auc"].mean())
+    assert model.estimate.apparent_auc >= 0.95
+    assert model.estimate.permutation_p == 0.01
+    null, pairs = tables["null"]["reversal"], tables["pairs"]
+    reached = [(null >= rate - 1e-9).sum() for rate in pairs["reversal"]]
+    assert list(pairs["family_wise_p"]) == [(n + 1) / 100 for n in reached]
+    assert tables["stability"]["chosen_share"].sum() == pytest.approx(
+        tables["folds"]["n_pairs"].mean()
+    )
+
+
+@pytest.mark.parametrize("exploratory", [False, True])
+def test_batches_and_threads_change_nothing(tmp_path, exploratory):
+    cohorts = [by_hand.cohort(*by_hand.study(0, 14, 9, 1200))]
+    options = {
+        "audited": AuditSettings(folds=2, repeats=2, permutations=40),
+        "significance": "unadjusted",
+    }
+    whole = study_of(cohorts, exploratory=exploratory, **options)
+    split = study_of(cohorts, exploratory=exploratory, threads=2, **options)
+    paths = [tmp_path / f"{batch}.json" for batch in range(5)]
+    for batch, path in enumerate(paths):
+        split.resample(batch, len(paths)).save(path)
+    model, tables = whole.conclude(whole.resample())
+    split_model, split_tables = split.conclude(Resamples.gather(paths))
+    assert split_model == model
+    assert len(tables["folds"]) == 4
+    for name, table in tables.items():
+        assert_frame_equal(split_tables[name], table, check_exact=True)
