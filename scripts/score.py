@@ -8,7 +8,7 @@ from icimark.tsv import read_tsvs, write_tsv
 
 
 def main(job: Job) -> None:
-    own = load_models(job.input.models)
+    own = [model for model in load_models(job.input.models) if not model.placeholder]
     shipped = load_models([*job.input.shipped, *job.input.saved])
     outside = read_tsvs(job.input.outside)
     models = model_table({"discovered": own, "shipped": shipped}, outside, job.params.featured)

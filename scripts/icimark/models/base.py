@@ -78,6 +78,11 @@ class Model(Record, ABC):
     empty: str = ""  # why discovery found nothing; such a model scores no sample
 
     @property
+    def placeholder(self) -> bool:
+        """An exploratory model that was not needed. Its file exists as outputs are named ahead."""
+        return self.exploratory and bool(self.empty)
+
+    @property
     @abstractmethod
     def genes(self) -> tuple[str, ...]:
         """The genes that the model reads, sorted."""

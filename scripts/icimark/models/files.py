@@ -11,11 +11,10 @@ from icimark.errors import IcimarkError, suggestion
 from icimark.models.base import FORMAT_VERSION, Model
 
 # The class of each kind is in the module of that name. Only the one asked for is imported.
-_CLASSES = {
+KINDS = {
     "pairs": "PairModel",
     "trees": "TreeModel",
     "count": "CountModel",
-    "network": "NetworkModel",
     "tmb": "TmbModel",
     "signature": "SignatureModel",
     "expression_forest": "ExpressionForestModel",
@@ -53,9 +52,9 @@ def load_model(path: str | Path) -> Model:
             f"{FORMAT_VERSION}. Upgrade icimark."
         )
     kind = str(content.get("kind"))
-    if kind not in _CLASSES:
-        raise IcimarkError(f"{path} has the unknown kind '{kind}'. {suggestion(kind, _CLASSES)}")
-    model_class: type[Model] = getattr(import_module(f"icimark.models.{kind}"), _CLASSES[kind])
+    if kind not in KINDS:
+        raise IcimarkError(f"{path} has the unknown kind '{kind}'. {suggestion(kind, KINDS)}")
+    model_class: type[Model] = getattr(import_module(f"icimark.models.{kind}"), KINDS[kind])
     try:
         return model_class.model_validate(content)
     except ValidationError as error:

@@ -1,0 +1,3 @@
+from icimark.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""The first screen of the report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Summary:
+    cohorts: list[dict[str, Any]]
+    n_samples: int
+    n_patients: int
+    headline_models: list[dict[str, Any]]
+    other_models: list[dict[str, Any]]
+    n_by_origin: dict[str, int]
+    claims: dict[str, int]  # how many have each verdict
+    not_run: dict[str, list[str]]  # what was left out, by the reason
+
+
+def summarise(tables: Mapping[str, pd.DataFrame], not_run: Mapping[str, str]) -> Summary:
+    """From cohorts, samples, models, coverage, verdicts and, if they were judged, claims."""
+    models = tables["models"][["model", "origin", "featured", "exploratory", "description"]]
+    judged = models.merge(tables["verdicts"], on="model")
+    scored = tables["coverage"].groupby("model")["n_scored"].sum()
+    # A shipped model for a type of data that no cohort has is not part of this run.
+    judged = judged[(judged["origin"] == "discovered") | judged["model"].isin(scored.index)]
+    judged = judged.sort_values(["featured", "origin", "model"], ascending=[False, True, True])
+    headline = judged["verdict"] != "no model"
+
+    reasons = dict(not_run)
+    for model in scored.index[scored == 0]:
+        notes = tables["coverage"].query("model == @model")["note"].dropna()
+        if len(notes) and model not in set(judged.loc[~headline, "model"]):
+            reasons[f"model {model}"] = notes.iloc[0]
+    by_reason: dict[str, list[str]] = {}
+    for what, why in reasons.items():
+        by_reason.setdefault(why, []).append(what)
+
+    samples = tables["samples"]
+    verdicts = tables["claims"]["verdict"] if "claims" in tables else pd.Series()
+    return Summary(
+        cohorts=_records(tables["cohorts"]),
+        n_samples=len(samples.drop_duplicates(["study", "sample"])),
+        n_patients=len(samples.drop_duplicates(["study", "patient"])),
+        headline_models=_records(judged[headline]),
+        other_models=_records(judged[~headline]),
+        n_by_origin=models[models["model"].isin(scored.index[scored > 0])]["origin"]
+        .value_counts()
+        .to_dict(),
+        claims=verdicts.value_counts().to_dict(),
+        not_run=by_reason,
+    )
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
