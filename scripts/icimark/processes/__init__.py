@@ -2,9 +2,10 @@
 
 study, sets                   the labelled samples, and the gene sets
 selectors, forest, boosting   the classifiers, each a kernel over many gene sets
-screen, selection, summary    every set's AUC, the rule that picks among them, and comparisons
+screen, selection, batches    every set's AUC, and the rule that picks among them
 permutation, nested, audit    how much of the winner's accuracy is selection
-fitting, panels, tmb          the saved models
-against_tmb, robustness,
-subsets, networks             the closer look at the chosen processes
+discovery, fitting, panels    the saved models, and their refits for gene panels
+summary                       the methods side by side
+against_tmb, importance,
+robustness, networks, subsets the closer look at the chosen processes
 """

@@ -41,11 +41,21 @@ def _nested_checks(search: Search, name: str, folds: pd.DataFrame) -> Iterator[C
     what the search found elsewhere. Which it was cannot be known here.
     """
     best = best_name(search.settings.model_methods[name])
-    of_search = _cross_validated(search, best, folds)._replace(model=name)
-    if name == best or np.isnan(of_search.value):
+    samples = search.study.samples
+    of_search = _cross_validated(name, folds[folds["model"] == best], samples)
+    if np.isnan(of_search.value):
         yield of_search
         return
-    alone = _cross_validated(search, name, folds)
+    own = folds[folds["model"] == name]
+    if name == best:
+        yield of_search
+        if search.settings.validation:
+            elsewhere = own.assign(auc=own["auc_validation"])
+            check = _cross_validated(name, elsewhere, samples[samples["role"] == SELECTION])
+            note = f"{check.note}, on the held-out validation patients alone"
+            yield check._replace(check="nested_cv_auc_validation", note=note)
+        return
+    alone = _cross_validated(name, own, samples)
     alone = alone._replace(note=alone.note.replace("nested ", "") + ", of this process alone")
     of_search = of_search._replace(note=f"{of_search.note}, of the search it could be picked from")
     yield min(of_search, alone, key=lambda check: check.value)
@@ -53,12 +63,11 @@ def _nested_checks(search: Search, name: str, folds: pd.DataFrame) -> Iterator[C
     yield alone._replace(check="fixed_process_cv_auc")
 
 
-def _cross_validated(search: Search, name: str, folds: pd.DataFrame) -> Check:
-    own = folds[folds["model"] == name]
+def _cross_validated(name: str, own: pd.DataFrame, samples: pd.DataFrame) -> Check:
     if own["auc"].isna().all():
         reason = next(iter(own["note"].dropna()), "cross-validation is turned off")
         return Check(name, "nested_cv_auc", note=reason)
-    patients = search.study.samples.groupby("patient")["responder"].mean() >= 0.5
+    patients = samples.groupby("patient")["responder"].mean() >= 0.5
     return nested_cv_check(name, own, int(patients.sum()), int((~patients).sum()))
 
 

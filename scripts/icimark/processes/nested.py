@@ -21,7 +21,7 @@ from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING
 from icimark.tsv import stack
 
-FOLD_COLUMNS = ("model", "method", "repeat", "fold", "process", "auc", "note")
+FOLD_COLUMNS = ("model", "method", "repeat", "fold", "process", "auc", "auc_validation", "note")
 PASS_COLUMNS = ("method", "process", "folds_passed")
 
 
@@ -78,12 +78,17 @@ def _run_fold(
         aucs = screen(search.take(fold.train), method, sets)
     except NotEstimableError as reason:
         names = [*processes, best_name(method)]
-        return pd.DataFrame({"model": names, "auc": 0.5, "note": f"no model: {reason}"}), ()
+        chance = {"auc": 0.5, "auc_validation": 0.5 if settings.validation else np.nan}
+        return pd.DataFrame({"model": names, **chance, "note": f"no model: {reason}"}), ()
     passing = passes(aucs, method, settings.selection)
     processes[best_name(method)] = best_process(aucs, passing)
 
     chosen = search.sets(processes.values())
     train = np.intersect1d(fold.train, search.study.rows(TRAINING))
-    held_out = pd.Series(search.aucs(method, chosen, train, fold.test)[0], chosen.names)
+    judged = {"auc": fold.test}
+    if settings.validation:  # a harder test, as these come from another cohort than the fit
+        judged["auc_validation"] = np.intersect1d(fold.test, search.study.rows(SELECTION))
+    held_out = search.aucs(method, chosen, train, *judged.values())
     table = pd.DataFrame(processes.items(), columns=["model", "process"])
-    return table.assign(auc=table["process"].map(held_out)), aucs.index[passing]
+    table = table.join(pd.DataFrame(held_out.T, chosen.names, list(judged)), on="process")
+    return table, aucs.index[passing]

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from icimark.cohort import Cohort
 from icimark.config.processes import ProcessSettings
-from icimark.models.base import Estimate
+from icimark.models.base import Estimate, Model
 from icimark.models.process import ProcessModel
 from icimark.processes.fitting import fit_model
 from icimark.processes.study import TRAINING, Study
@@ -30,7 +30,7 @@ def distinct_panels(cohorts: Iterable[Cohort]) -> dict[str, frozenset[str]]:
 
 
 def refits(
-    model: ProcessModel,
+    model: Model,
     panels: Mapping[str, frozenset[str]],
     study: Study,
     settings: ProcessSettings,
@@ -62,7 +62,7 @@ def refits(
         yield refit.model_copy(update={"estimate": _inherited(model, refit, study)})
 
 
-def _inherited(model: ProcessModel, refit: ProcessModel, study: Study) -> Estimate | None:
+def _inherited(model: Model, refit: ProcessModel, study: Study) -> Estimate | None:
     """The full model's estimate, saying so, beside the refit's own apparent AUC."""
     if model.estimate is None:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from icimark.audit.resampling import folds
 from icimark.cohort import Cohort
 from icimark.config.processes import Method, ProcessSettings
 from icimark.errors import IcimarkError, NotEstimableError, suggestion
+from icimark.gene_sets import read_gmt
 from icimark.kernels import threaded_map
 from icimark.processes.classifiers import PIECE, classifier
 from icimark.processes.ranking import auc_within
@@ -50,6 +51,15 @@ class Search:
             name: study.assayed(collection[name], settings.cohorts) for name in sorted(collection)
         }
         return cls(study, assayed, settings, seed, threads)
+
+    @classmethod
+    def load(
+        cls, folders: Iterable[str], gmt: str, given: Mapping[str, Any], threads: int = 1
+    ) -> Self:
+        """From files, and from `settings` and `seed` as a rule gives them."""
+        cohorts = (Cohort.load(folder, ["mutations"]) for folder in folders)
+        settings = ProcessSettings.model_validate(given["settings"])
+        return cls.of(cohorts, read_gmt(gmt), settings, given["seed"], threads)
 
     def sets(self, names: Iterable[str]) -> GeneSets:
         """These sets, but for any that has no gene left."""

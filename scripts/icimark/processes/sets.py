@@ -24,15 +24,18 @@ class GeneSets:
         starts = np.cumsum([0, *map(len, sets.values())])
         return cls(tuple(sets), pd.Index(genes), members.astype(np.uint32), starts)
 
+    @classmethod
+    def of_members(cls, genes: pd.Index, members: np.ndarray) -> Self:
+        """From a 0/1 matrix of sets by genes. The sets have no names."""
+        starts = np.append(0, members.sum(axis=1).cumsum())
+        return cls(("",) * len(members), genes, members.nonzero()[1].astype(np.uint32), starts)
+
     def __len__(self) -> int:
         return len(self.names)
 
     @property
     def sizes(self) -> np.ndarray:
         return np.diff(self.starts)
-
-    def genes_of(self, position: int) -> list[str]:
-        return list(self.genes[self.members[self.starts[position] : self.starts[position + 1]]])
 
     def pieces(self, size: int) -> Iterator[Self]:
         """Runs of consecutive sets. They keep `genes`, so one classifier serves them all."""

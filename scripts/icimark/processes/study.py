@@ -55,6 +55,10 @@ class Study:
         mutations = pd.DataFrame(np.vstack(matrices), columns=columns)
         return cls(pd.concat(tables, ignore_index=True), mutations, panels, tuple(records))
 
+    @classmethod
+    def load(cls, folders: Iterable[str], settings: ProcessSettings, genes: Iterable[str]) -> Self:
+        return cls.of((Cohort.load(folder, ["mutations"]) for folder in folders), settings, genes)
+
     @property
     def labels(self) -> np.ndarray:
         return self.samples["responder"].to_numpy(bool)
@@ -69,6 +73,12 @@ class Study:
 
     def rows(self, role: str) -> np.ndarray:
         return np.flatnonzero(self.samples["role"] == role)
+
+    def judged_cohorts(self) -> dict[str, np.ndarray]:
+        """The rows of each cohort that has an AUC; none if those are all training cohorts."""
+        rows = {name: np.flatnonzero(self.cohorts == name) for name in pd.unique(self.cohorts)}
+        judged = {name: own for name, own in rows.items() if len(set(self.labels[own])) == 2}
+        return judged if set(judged) - set(self.cohorts[self.rows(TRAINING)]) else {}
 
     def take(self, rows: np.ndarray) -> Self:
         """The study as it would be had the other samples never been collected."""
