@@ -22,9 +22,7 @@ class TmbModel(Model):
 
     def score(self, cohort: Cohort) -> pd.DataFrame:
         burden = self._burden(cohort)
-        return pd.DataFrame(
-            {"score": burden, "features_used": burden.notna().astype(int)}
-        )
+        return pd.DataFrame({"score": burden, "features_used": burden.notna().astype(int)})
 
     def explain(self, cohort: Cohort) -> pd.DataFrame:
         burden = self._burden(cohort).dropna()

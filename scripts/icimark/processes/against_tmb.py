@@ -59,7 +59,9 @@ def compare_with_tmb(scored: pd.DataFrame, settings: DrawSettings, seed: int) ->
 
 def roc_curves(scored: pd.DataFrame) -> pd.DataFrame:
     curves = [
-        roc_points(table["responder"], table[column]).assign(model=model, cohort=cohort, curve=curve)
+        roc_points(table["responder"], table[column]).assign(
+            model=model, cohort=cohort, curve=curve
+        )
         for (model, cohort), table in scored.groupby(["model", "cohort"], sort=False)
         for curve, column in (("process", "score"), ("TMB", "tmb"))
     ]

@@ -52,5 +52,7 @@ def discover(
 def _nothing(
     reason: str, method: Method, fields: dict[str, Any]
 ) -> tuple[ProcessModel, list[Check]]:
-    checks = [Check(fields["name"], check, note=reason) for check in ("nested_cv_auc", "permutation")]
+    checks = [
+        Check(fields["name"], check, note=reason) for check in ("nested_cv_auc", "permutation")
+    ]
     return empty_model(reason, method, **fields), checks

@@ -50,7 +50,9 @@ def cross_validate(
         search.require_data()
         batch_folds = outer_folds(search, audit)[batch]
     except NotEstimableError as reason:
-        unaudited = pd.DataFrame({"model": list(search.settings.model_methods), "note": str(reason)})
+        unaudited = pd.DataFrame(
+            {"model": list(search.settings.model_methods), "note": str(reason)}
+        )
         return stack([unaudited], FOLD_COLUMNS), stack([], PASS_COLUMNS)
 
     sets = search.sets(search.collection)

@@ -43,7 +43,9 @@ class Study:
             role = roles.get(cohort.name, TEST)
             labels = cohort.labels(settings.response, "mutations", timepoints=settings.timepoints)
             if role != TEST and len(labels):
-                records.append(Training.of(cohort, labels, TRAINING if role == TRAINING else SELECTION))
+                records.append(
+                    Training.of(cohort, labels, TRAINING if role == TRAINING else SELECTION)
+                )
             patients = patient_keys(cohort.samples.loc[labels.index])
             kept = labels.index[[role_of.setdefault(patient, role) == role for patient in patients]]
             samples = cohort.samples.loc[kept]
