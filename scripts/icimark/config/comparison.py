@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
-from icimark.config.base import ONE_OR_MANY, CohortNames, Name, SampleValuesName, Settings
-from icimark.response import ResponseRule
+from icimark.config.base import ONE_OR_MANY, CohortNames, Name, SampleValuesName, Settings, entry_of
+from icimark.response import IN_WORDS, ResponseRule
 
 SignatureName = Literal[
     "impres", "ifn_gamma", "t_cell_inflamed", "cytolytic", "tls", "cd274", "cxcl9"
@@ -57,9 +57,11 @@ class BenchmarkSettings(Settings):
         "cr_pr_vs_sd_pd",
     )
     """The definitions of response. The first gives the primary comparison."""
-    refit: Annotated[tuple[Name, ...], ONE_OR_MANY, _ONCE_EACH] = ()
-    """Pair models, or `expression_forest`, whose method is run again for each cohort on all the
-    others. The rows are named `<model>_refit`."""
+    also_independent: Cohorts = ()
+    """Cohorts that stay out of the benchmark, yet count among the audit's independent patients."""
+    refit_pairs: Annotated[tuple[Annotated[str, entry_of("pairs")], ...], ONE_OR_MANY] = ()
+    """Pair models whose discovery is run again for each cohort on all the others, as
+    `<model>_refit`. Where it finds no candidate, the top-ranked pairs are taken."""
 
 
 class ComparisonSettings(Settings):
@@ -82,3 +84,29 @@ class ComparisonSettings(Settings):
         if self.tide and "tide" in self.outside:
             raise ValueError("`outside` has an entry named tide. Rename it, or set `tide: false`.")
         return self
+
+    def in_words(self) -> str:
+        """This part of the report's methods paragraph."""
+        sentences = []
+        if self.signatures:
+            sentences.append(
+                f"Expression was scored with the signatures {', '.join(self.signatures)}, on "
+                "log2(TPM + 1)."
+            )
+        if forest := self.forest:
+            sentences.append(
+                f"A random forest of {forest.trees} trees was trained on the expression of "
+                f"{', '.join(forest.train)}."
+            )
+        if consensus := self.consensus:
+            sentences.append(
+                f"The consensus model was trained on {', '.join(consensus.train)}: an ensemble of "
+                "designs on within-sample ranks, weighed by an inner leave-one-cohort-out loop "
+                "and judged by an outer one."
+            )
+        sentences.append(
+            "Models were compared on cohorts that they had not seen "
+            f"({IN_WORDS[self.benchmark.responses[0]]}, before treatment), with DeLong intervals "
+            "and a Paule-Mandel random-effects mean of the logit AUC."
+        )
+        return " ".join(sentences)

@@ -1,0 +1,62 @@
+"""Random-effects means over cohorts, by statsmodels with Paule and Mandel's estimate of spread."""
+
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+_Z95 = NormalDist().inv_cdf(0.975)
+
+
+class Pooled(NamedTuple):
+    value: float
+    low: float
+    high: float
+    p: float  # against no effect: an AUC of 0.5, or a difference of 0
+    tau: float  # the standard deviation between cohorts, on the scale that was pooled
+    i_squared: float
+
+
+def pool_aucs(cohorts: pd.DataFrame) -> Pooled:
+    """From each cohort's `auc`, its `error`, `n` and `n_responders`. Pooled as logits."""
+    # An AUC of 0 or 1 has no logit, so it is moved in by half a pair of patients.
+    half = 0.5 / (_pairs(cohorts) + 1)
+    aucs = cohorts["auc"].clip(half, 1 - half)
+    errors = cohorts["error"].where(cohorts["error"] > 0, _error_by_size(cohorts, aucs))
+    pooled = random_effects(np.log(aucs / (1 - aucs)), errors / (aucs * (1 - aucs)))
+    value, low, high = 1 / (1 + np.exp(-np.array(pooled[:3])))
+    return pooled._replace(value=value, low=low, high=high)
+
+
+def pool_differences(cohorts: pd.DataFrame) -> Pooled:
+    """From each cohort's `difference` in AUC, its `error`, `n` and `n_responders`."""
+    errors = cohorts["error"].where(cohorts["error"] > 0, _error_by_size(cohorts, 0.5))
+    pooled = random_effects(cohorts["difference"], errors)
+    return pooled._replace(low=max(pooled.low, -1), high=min(pooled.high, 1))
+
+
+def random_effects(effects: pd.Series, errors: pd.Series) -> Pooled:
+    """The mean with a normal interval. One cohort gives its own estimate."""
+    if len(effects) == 1:
+        mean, error, tau, i_squared = effects.iloc[0], errors.iloc[0], np.nan, np.nan
+    else:
+        from statsmodels.stats.meta_analysis import combine_effects
+
+        with np.errstate(divide="ignore"):  # cohorts that agree exactly
+            found = combine_effects(effects.to_numpy(float), errors.to_numpy(float) ** 2, "pm")
+        mean, error, tau = found.mean_effect_re, found.sd_eff_w_re, np.sqrt(found.tau2)
+        i_squared = found.i2 if found.tau2 > 0 else 0.0
+    p = 2 * NormalDist().cdf(-abs(mean) / error)
+    return Pooled(mean, mean - _Z95 * error, mean + _Z95 * error, p, tau, i_squared)
+
+
+def _pairs(cohorts: pd.DataFrame) -> pd.Series:
+    return cohorts["n_responders"] * (cohorts["n"] - cohorts["n_responders"])
+
+
+def _error_by_size(cohorts: pd.DataFrame, auc: pd.Series | float) -> pd.Series:
+    """Hanley and McNeil's error, for where DeLong's is zero and would take all the weight."""
+    responders, others = cohorts["n_responders"], cohorts["n"] - cohorts["n_responders"]
+    ties = 1 + (responders - 1) * (1 - auc) / (2 - auc) + (others - 1) * auc / (1 + auc)
+    return np.sqrt(auc * (1 - auc) * ties / _pairs(cohorts))

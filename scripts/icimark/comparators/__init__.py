@@ -1,0 +1,1 @@
+"""What the discovered models are compared with: signatures, TIDE, a forest, outside scores."""

@@ -1,0 +1,181 @@
+"""The consensus models, with their held-out scores and their audit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from icimark.audit.checks import Check, honest_estimate
+from icimark.audit.resampling import permutation_p
+from icimark.benchmark.unseen import HELD_OUT_COLUMNS
+from icimark.cohort import patient_keys
+from icimark.consensus.designs import CANDIDATES
+from icimark.consensus.nested import Member, Transfer, candidate_aucs, candidate_shares, transfers
+from icimark.consensus.permutation import NULL_COLUMNS, mean_aucs
+from icimark.consensus.study import PLAIN, WITH_TMB, Fit, Study
+from icimark.errors import NotEstimableError
+from icimark.models.base import Model
+from icimark.models.consensus import ConsensusModel
+from icimark.models.consensus_tmb import ConsensusTmbModel
+from icimark.stats.auc import auc, auc_interval
+from icimark.stats.threshold import youden_threshold
+from icimark.tsv import stack
+
+DESIGN_COLUMNS = ("held_out", "design", "setting", "inner_auc", "share", "outer_auc")
+_NO_EXOMES = "too few cohorts have exomes of both responders and non-responders"
+
+
+class Trained(NamedTuple):
+    models: dict[str, Model]
+    held_out: pd.DataFrame  # each cohort's scores from the fit that never met it
+    designs: pd.DataFrame
+    null: pd.DataFrame
+    checks: list[Check]
+
+
+def train_consensus(study: Study, null: pd.DataFrame) -> Trained:
+    """Fit and audit both models. `null` has the shuffles of `permutation.null_table`."""
+    [loops] = transfers(study.members, [study.labels])
+    final = study.fit(loops[None])
+    held_out = stack(
+        (
+            scores
+            for place, member in enumerate(study.members)
+            for scores in _scores(study, study.fit(loops[place], without=place), member)
+        ),
+        HELD_OUT_COLUMNS,
+    )
+    apparent = stack(
+        (scores for member in study.members for scores in _scores(study, final, member)),
+        HELD_OUT_COLUMNS,
+    )
+    observed = mean_aucs(study, loops, study.labels)
+
+    models, checks = {}, []
+    for name, model in zip((PLAIN, WITH_TMB), final, strict=True):
+        outer = _labelled(study, held_out, name)
+        if model is None or outer.empty:
+            nothing = found_nothing(_NO_EXOMES if model is None else "no cohort can be held out")
+            models[name] = nothing.models[name]
+            checks += [check for check in nothing.checks if check.model == name]
+            continue
+        audit = [
+            _nested_check(name, outer),
+            _apparent_check(name, _labelled(study, apparent, name)),
+            _permutation_check(name, observed[name], null.loc[null["model"] == name, "auc"]),
+        ]
+        threshold = round(youden_threshold(outer["responded"], outer["score"]), 4)
+        update = {"threshold": threshold, "estimate": honest_estimate(audit)}
+        models[name] = model.model_copy(update=update)
+        checks += audit
+    designs = _design_table(study, loops)
+    null = null.sort_values(["model", "shuffle"])
+    return Trained(models, held_out, designs, null, [*checks, *_design_checks(designs)])
+
+
+def found_nothing(reason: str) -> Trained:
+    """What stands for the models where they cannot be trained."""
+    plain = ConsensusModel(name=PLAIN, empty=reason)
+    models = {
+        PLAIN: plain,
+        WITH_TMB: ConsensusTmbModel(name=WITH_TMB, empty=reason, expression=plain),
+    }
+    checks = [Check(name, "nested_cv_auc", note=reason) for name in models]
+    held_out, designs, null = (
+        stack([], c) for c in (HELD_OUT_COLUMNS, DESIGN_COLUMNS, NULL_COLUMNS)
+    )
+    return Trained(models, held_out, designs, null, checks)
+
+
+def _scores(study: Study, fit: Fit, member: Member) -> Iterator[pd.DataFrame]:
+    """Every sample of the cohort, on treatment too, for the benchmark."""
+    cohort = member.cohort
+    try:
+        found = {PLAIN: fit.plain.score(cohort)}
+        burden = study.burden_of(cohort)[found[PLAIN].index].dropna()
+        if fit.with_tmb is not None and len(burden):
+            found[WITH_TMB] = fit.with_tmb.terms(cohort, burden).scores()
+    except NotEstimableError:  # it lacks too many of the genes that the other cohorts share
+        return
+    for name, scored in found.items():
+        scores = scored["score"].dropna().round(9).rename_axis("sample").reset_index()
+        yield scores.assign(model=name, cohort=cohort.name)
+
+
+def _labelled(study: Study, scores: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A model's scores with `responded` and `patient`, in the cohorts that have both classes."""
+    labels = stack(
+        member.labelled.samples.assign(
+            cohort=member.cohort.name, responded=member.labels, patient=patient_keys
+        ).reset_index()[["cohort", "sample", "responded", "patient"]]
+        for member in study.members
+    )
+    joined = labels.merge(
+        scores[scores["model"] == name].astype({"cohort": object, "sample": object})
+    )
+    return joined[joined.groupby("cohort")["responded"].transform("nunique") == 2]
+
+
+def _nested_check(name: str, outer: pd.DataFrame) -> Check:
+    """The mean over cohorts. Its error is the larger of that within and that between them."""
+    found = [
+        auc_interval(cohort["responded"], cohort["score"], cohort["patient"])
+        for _, cohort in outer.groupby("cohort")
+    ]
+    values = pd.Series([interval.value for interval in found])
+    within = pd.Series([interval.error**2 for interval in found]).mean()
+    margin = 1.96 * np.sqrt(np.fmax(within, values.var()) / len(values))
+    low, high = (0, 1) if np.isnan(margin) else np.clip(values.mean() + [-margin, margin], 0, 1)
+    note = f"nested leave-one-cohort-out over {len(values)} cohorts, a development estimate"
+    return Check(
+        name, "nested_cv_auc", *_rounded(values.mean(), low, high), n=len(outer), note=note
+    )
+
+
+def _apparent_check(name: str, fitted: pd.DataFrame) -> Check:
+    aucs = [auc(cohort["responded"], cohort["score"]) for _, cohort in fitted.groupby("cohort")]
+    note = "mean over the training cohorts"
+    return Check(name, "apparent_auc", *_rounded(np.mean(aucs)), n=len(fitted), note=note)
+
+
+def _permutation_check(name: str, observed: float, null: pd.Series) -> Check:
+    if null.empty:
+        return Check(name, "permutation", note="turned off in the config")
+    note = f"nested mean AUC against {len(null):,} shuffles within cohorts"
+    p = float(permutation_p(observed, null))
+    return Check(name, "permutation", observed, p=p, n=len(null), note=note)
+
+
+def _rounded(*values: float) -> list[float]:
+    return [round(float(value), 6) for value in values]
+
+
+def _design_table(study: Study, loops: Mapping[int | None, Sequence[Transfer]]) -> pd.DataFrame:
+    """Each candidate in each outer fold. The rows that hold out nothing are the final model's."""
+    candidates = pd.DataFrame(CANDIDATES, columns=["design", "setting"])
+
+    def weighed(outer: int | None) -> pd.DataFrame:
+        loop = loops[outer]
+        return candidates.assign(
+            inner_auc=candidate_aucs(loop, study.labels) if loop else np.nan,
+            share=candidate_shares(loop, study.labels),
+        )
+
+    folds = [
+        weighed(outer.member).assign(
+            held_out=study.members[outer.member].cohort.name,
+            outer_auc=candidate_aucs([outer], study.labels),
+        )
+        for outer in loops[None]
+    ]
+    return stack([*folds, weighed(None)], DESIGN_COLUMNS)
+
+
+def _design_checks(designs: pd.DataFrame) -> Iterator[Check]:
+    """How much of the vote each design gets across the outer folds."""
+    shares = designs.groupby(["design", "held_out"], sort=False)["share"].sum()
+    for design, own in shares.groupby("design", sort=False):
+        yield Check(
+            PLAIN, "design_share", own.mean(), own.min(), own.max(), n=len(own), note=design
+        )

@@ -1,0 +1,64 @@
+"""The cross-cohort model: a weighted sum of genes and gene pairs, ranked within the sample."""
+
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import model_validator
+
+from icimark.cohort import Cohort, DataType
+from icimark.consensus.ranks import orderings, ranked_levels
+from icimark.models.base import Model
+from icimark.models.terms import Number, Terms, measured_samples, require_genes, require_orderable
+
+LEAST_WEIGHT = 1 / 3  # of the whole, that the features of a scored sample must carry
+
+
+class ConsensusModel(Model):
+    """Each feature adds weight × (value − centre), so a typical training sample scores zero.
+
+    A gene's value is its level by rank among the anchors; a pair's is 1 if the first gene's level
+    is the higher. The sum is scaled up for the features that a sample lacks.
+    """
+
+    data: ClassVar[tuple[DataType, ...]] = ("expression",)
+
+    kind: Literal["consensus"] = "consensus"
+    designs: dict[str, Number] = {}  # the share of each in the ensemble, for the reader
+    anchors: dict[str, Number] = {}  # the typical level of each
+    features: dict[str, tuple[Number, Number]] = {}  # centre, weight
+    pairs: tuple[tuple[str, str, Number, Number], ...] = ()  # two features, centre, weight
+
+    @model_validator(mode="after")
+    def _check_features(self) -> Self:
+        if not self.empty and not (self.anchors and self.features):
+            raise ValueError("it needs anchors and features")
+        if any(gene not in self.features for pair in self.pairs for gene in pair[:2]):
+            raise ValueError("a pair has a gene that is not among the features")
+        return self
+
+    @property
+    def genes(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.anchors, *self.features}))
+
+    def score(self, cohort: Cohort) -> pd.DataFrame:
+        return self.terms(cohort).scores()
+
+    def explain(self, cohort: Cohort) -> pd.DataFrame:
+        return self.terms(cohort).explanation()
+
+    def terms(self, cohort: Cohort) -> Terms:
+        require_orderable(self, cohort)
+        genes = pd.Index(list(self.features))
+        levels = ranked_levels(cohort, genes, self.anchors)
+        first, second = (genes.get_indexer([pair[side] for pair in self.pairs]) for side in (0, 1))
+        values = np.ascontiguousarray(np.hstack([levels, orderings(levels, first, second)]))
+        numbers = [*self.features.values(), *(pair[2:] for pair in self.pairs)]
+        centres, weights = np.reshape(numbers, (-1, 2)).T
+
+        share = (~np.isnan(values) * np.abs(weights)).sum(axis=1) / (np.abs(weights).sum() or 1)
+        enough = share >= LEAST_WEIGHT
+        require_genes(self, cohort, enough, "a fifth of its anchors and a third of its weight")
+        contributions = (values - centres) * weights / np.where(enough, share, np.nan)[:, None]
+        names = [*genes, *(f"{pair[0]} > {pair[1]}" for pair in self.pairs)]
+        return Terms(measured_samples(cohort), names, values, contributions, enough)

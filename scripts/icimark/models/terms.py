@@ -1,0 +1,68 @@
+"""What the models of expression share: a score made of one term for each usable feature."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from icimark.cohort import Cohort
+from icimark.errors import NotEstimableError, listing
+from icimark.models.base import Model
+
+Number = Annotated[float, Field(ge=-1e6, le=1e6)]  # so that no sum of them overflows
+
+
+class Terms(NamedTuple):
+    """The matrices are samples by features. A feature that a sample lacks is NaN in `values`."""
+
+    samples: pd.Index
+    features: Sequence[str]
+    values: np.ndarray
+    contributions: np.ndarray
+    enough: np.ndarray  # whether each sample has enough features for a score
+
+    def scores(self, base: float = 0.0) -> pd.DataFrame:
+        """What `Model.score` gives."""
+        total = base + np.nansum(np.ascontiguousarray(self.contributions), axis=1)
+        used = (~np.isnan(self.values)).sum(axis=1)
+        columns = {"score": np.where(self.enough, total, np.nan), "features_used": used}
+        return pd.DataFrame(columns, index=self.samples)
+
+    def explanation(self) -> pd.DataFrame:
+        """What `Model.explain` gives: for each scored sample, the largest contribution first."""
+        rows, columns = np.nonzero(~np.isnan(self.values) & self.enough[:, None])
+        order = np.lexsort((-np.abs(self.contributions[rows, columns]), rows))
+        rows, columns = rows[order], columns[order]
+        return pd.DataFrame(
+            {
+                "sample": self.samples[rows],
+                "feature": np.array(self.features, object)[columns],
+                "value": self.values[rows, columns],
+                "contribution": self.contributions[rows, columns],
+            }
+        )
+
+
+def measured_samples(cohort: Cohort) -> pd.Index:
+    """The samples that have expression, in the order of the matrix."""
+    return cohort.expression_of([]).columns
+
+
+def require_orderable(model: Model, cohort: Cohort) -> None:
+    if not cohort.info.orderable:
+        raise NotEstimableError(
+            f"{model.name} compares genes within a sample, which means nothing once each gene "
+            "has been centred"
+        )
+
+
+def require_genes(model: Model, cohort: Cohort, enough: np.ndarray, needs: str) -> None:
+    """Refuse a cohort in which no sample has enough of the model's genes, and name the missing."""
+    if len(enough) and not enough.any():
+        lacking = cohort.expression_of(model.genes).isna().any(axis=1)
+        raise NotEstimableError(
+            f"{model.name} needs {needs}, and {lacking.sum():,} of its {len(lacking):,} genes "
+            f"are missing: {listing(lacking.index[lacking], 30)}"
+        )

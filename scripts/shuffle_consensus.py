@@ -1,0 +1,20 @@
+"""One batch of the shuffles that audit the consensus model."""
+
+from _job import Job, run
+from icimark.consensus.permutation import NULL_COLUMNS, null_table
+from icimark.consensus.study import Study
+from icimark.errors import NotEstimableError
+from icimark.tsv import stack, write_tsv
+
+
+def main(job: Job) -> None:
+    batch, batches = map(int, job.wildcards.scatteritem.split("-of-"))
+    try:
+        study = Study.load(job.input.train, job.params.response, job.input.exomes)
+        null = null_table(study, range(batch - 1, job.params.shuffles, batches), job.params.seed)
+    except NotEstimableError:  # the job that trains the model reports why
+        null = stack([], NULL_COLUMNS)
+    write_tsv(null, job.output[0])
+
+
+run(main)
