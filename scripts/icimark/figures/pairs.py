@@ -64,7 +64,7 @@ def _overview(summary: pd.DataFrame, folds: pd.DataFrame) -> Iterator[Exhibit]:
         yield Exhibit(
             "Apparent and nested AUC of the pair models",
             "The gap between a diamond and its dot is accuracy that came from choosing among "
-            "millions of pairs. The dashed line is chance; a fold that finds no model counts as that.",
+            "millions of pairs. The dashed line is chance, the score of a fold with no model.",
             audited[["model", "n", "apparent_auc", "honest_auc", "honest_low", "honest_high"]],
             figure,
         )
@@ -80,9 +80,9 @@ def _one_model(model: pd.Series, own: Tables, detail: bool) -> Iterator[Exhibit]
     yield Exhibit(
         f"Pairs of {name}",
         "Gene a above gene b is a vote for non-response. Reversal is how much more often "
-        "non-responders have that order. p and q (FDR) are Fisher's. Power assumes that the observed "
-        "shares are the true ones, so the search inflates it. The family-wise p allows for the whole "
-        "search, and the chosen share is of the folds that found the same pair.",
+        "non-responders have that order. p and q (FDR) are Fisher's. Power takes the observed "
+        "shares as true, so the search inflates it. The family-wise p allows for the whole search, "
+        "and the chosen share is of the folds that found the same pair.",
         own["pairs"][_PAIR_COLUMNS].head(_MOST_ROWS),
         detail=detail,
     )
@@ -105,7 +105,7 @@ def _one_model(model: pd.Series, own: Tables, detail: bool) -> Iterator[Exhibit]
         yield Exhibit(
             f"How often folds chose the pairs of {name}",
             "Each fold repeats discovery without some of the patients. A pair that rests on a few "
-            "patients is rarely found again. Grey bars are the commonest choices outside the model.",
+            "patients is rarely found again. Grey bars are the commonest other choices.",
             stable,
             figure,
             detail=True,

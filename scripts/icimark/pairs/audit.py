@@ -65,7 +65,7 @@ def run_fold(
 ) -> Iterator[FoldResult]:
     """All of discovery on the fold's training samples, then the AUC on those held out.
 
-    `kinds` has False for the method's own model and True for the exploratory one. They share a scan.
+    `kinds` has False for the method's own model and True for the exploratory one.
     """
     where = fold.repeat, fold.number, len(fold.test)
     try:

@@ -33,6 +33,7 @@ values <- round(matrix(rnorm(40 * 8, 5, 2), 40, 8), 3)
 values[sample(length(values), 45)] <- NA
 # Too many gaps to have neighbours. Two such genes, as R fills a lone one with zeros.
 values[3:4, 1:6] <- NA
+values[1, 1] <- 0 # R counts this one cell as zero when it takes the means of columns
 imputed <- lapply(c(1, 3), function(k) {
   list(k = k, filled = suppressWarnings(impute.knn(values, k = k)$data))
 })
