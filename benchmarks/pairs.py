@@ -6,8 +6,8 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from harness import Measurement, best_time
 
+from harness import Measurement, best_time
 from icimark.config.pairs import SearchSettings
 from icimark.pairs.blocks import rank_within_samples
 from icimark.pairs.cover import count_combinations
