@@ -20,5 +20,5 @@ def disjoint(cohorts: Iterable[Cohort]) -> list[Cohort]:
 
 
 def trainable(cohort: Cohort, rule: ResponseRule) -> bool:
-    """Whether genes can be compared within its samples, and it has both classes before treatment."""
+    """Whether its genes can be ordered within a sample, and it has both classes to learn."""
     return cohort.info.orderable and cohort.labels(rule, "expression").nunique() == 2

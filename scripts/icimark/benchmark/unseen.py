@@ -75,7 +75,7 @@ class Unseen:
         return self.samples.loc[place[place == first].sort_values(kind="stable").index]
 
     def _scores_of(self, samples: pd.DataFrame, assay: str) -> pd.DataFrame:
-        """The models of one assay. Scores with no model file go with expression, if there is any."""
+        """The models of one assay. Scores with no model file go with expression, if any."""
         data = self._data_of_models()
         scores = self.scores.loc[samples.index, (data == assay) | data.isna()].copy()
         if assay == "mutations":

@@ -126,7 +126,7 @@ def _nested_check(name: str, outer: pd.DataFrame) -> Check:
     values = pd.Series([interval.value for interval in found])
     within = pd.Series([interval.error**2 for interval in found]).mean()
     margin = 1.96 * np.sqrt(np.fmax(within, values.var()) / len(values))
-    low, high = (0, 1) if np.isnan(margin) else np.clip(values.mean() + [-margin, margin], 0, 1)
+    low, high = np.fmax(values.mean() - margin, 0), np.fmin(values.mean() + margin, 1)
     note = f"nested leave-one-cohort-out over {len(values)} cohorts, a development estimate"
     return Check(
         name, "nested_cv_auc", *_rounded(values.mean(), low, high), n=len(outer), note=note
