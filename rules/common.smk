@@ -56,6 +56,10 @@ def cohort_folders(names):
     return [f"{RESULTS}/cohorts/{name}" for name in names]
 
 
+def section_folders():
+    return [f"{RESULTS}/figures/{section}" for section in SECTIONS]
+
+
 def tables_made(names):
     """Of these tables under the results folder, the ones that this run makes, with their paths."""
     made = {

@@ -1,11 +1,23 @@
 # Figures and the report. They only show tables that other rules wrote.
 
+from icimark.report.methods import methods_in_words
+from icimark.report.titles import TITLES
+
+
+report: "captions/workflow.rst"
+
 
 rule draw:
     input:
         lambda wildcards: [path for paths in SECTIONS[wildcards.section].values() for path in paths],
     output:
-        directory(f"{RESULTS}/figures/{{section}}"),
+        report(
+            directory(f"{RESULTS}/figures/{{section}}"),
+            patterns=["{exhibit}.{format,svg|tsv}"],
+            labels={"exhibit": "{exhibit}", "format": "{format}"},
+            caption="captions/exhibit.rst",
+            category=lambda wildcards: TITLES[wildcards.section],
+        ),
     log:
         f"{RESULTS}/logs/draw/{{section}}.log",
     benchmark:
@@ -22,3 +34,35 @@ rule draw:
         code=lambda wildcards: code("draw", f"icimark.figures.{wildcards.section}"),
     script:
         "../scripts/draw.py"
+
+
+rule report_page:
+    input:
+        sections=section_folders(),
+        tables=[
+            *(rules.score.output[name] for name in ("cohorts", "samples", "models", "coverage")),
+            rules.verdicts.output.verdicts,
+            *([f"{RESULTS}/claims.tsv"] if CONFIG.claims else []),
+        ],
+        downloads=needed_downloads,
+    output:
+        page=report(f"{RESULTS}/report.html", caption="captions/report.rst", category="Full report"),
+        settings=f"{RESULTS}/settings.json",
+        sources=f"{RESULTS}/sources.tsv",
+    log:
+        f"{RESULTS}/logs/report.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/report.tsv"
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=grows(800, per_mb=5),
+        runtime=grows(5),
+    params:
+        settings=plain(CONFIG),
+        methods=methods_in_words(CONFIG, PLAN),
+        not_run=PLAN.not_run,
+        code=code("report"),
+    script:
+        "../scripts/report.py"

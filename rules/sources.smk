@@ -53,8 +53,8 @@ def file_stamps(wildcards):
 
 
 def needed_downloads(wildcards):
-    """The records that the default target leads to. A config may define more than it uses."""
-    pending, seen, names = list(rules.all.rule.input), set(), set()
+    """The records that the report leads to. A config may define more than it uses."""
+    pending, seen, names = section_folders(), set(), set()
     while pending:
         path = pending.pop()
         producer = next((rule for rule in workflow.rules if rule.is_producer(path)), None)

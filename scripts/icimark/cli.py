@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from icimark import __version__
-from icimark.errors import IcimarkError
+from icimark.errors import IcimarkError, listing
 from icimark.paths import WORKFLOW
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -49,6 +49,64 @@ def run(demo: bool, options: tuple[str, ...]) -> None:
     With neither, it downloads the public data and reproduces both papers.
     """
     os.execv(sys.executable, snakemake_command(demo, options))
+
+
+@main.command()
+@click.argument("model")
+@click.argument("file", type=_FILE)
+@click.option(
+    "--unit",
+    help="Of expression: fpkm, tpm, counts, log2_fpkm, log2_tpm or log2_intensity. "
+    "Needed unless the values leave no doubt.",
+)
+@click.option(
+    "--panel",
+    help="For variants from a gene panel: a file of its genes, or a name from `icimark models`.",
+)
+@click.option(
+    "--sequenced", type=_FILE, help="A list of all samples, to score those with no variant too."
+)
+@click.option("--explain", is_flag=True, help="Add a row for each pair or gene behind a call.")
+def predict(
+    model: str,
+    file: Path,
+    unit: str | None,
+    panel: str | None,
+    sequenced: Path | None,
+    explain: bool,
+) -> None:
+    """Score the samples in FILE, an expression table or a MAF, and print a TSV.
+
+    MODEL is a model's JSON file, or a name from `icimark models`.
+    """
+    from icimark.scoring.describe import trust
+    from icimark.scoring.lookup import find_family
+    from icimark.scoring.new_samples import prepare
+    from icimark.tsv import write_tsv
+
+    fit, cohort, notes = prepare(find_family(model), file, unit, panel, sequenced)
+    table = fit.predict(cohort).reset_index()
+    if len(unscored := table.loc[table["score"].isna(), "sample"]):
+        notes.append(f"No score, as too many of the model's genes are missing: {listing(unscored)}")
+    if explain:
+        table = table.merge(fit.explain(cohort), on="sample", how="left")
+    write_tsv(table, sys.stdout)
+    for line in (*notes, f"{fit.name}: {trust(fit)}", "For research use only."):
+        click.echo(line, err=True)
+
+
+@main.command()
+def models() -> None:
+    """List the models that `predict` knows by name."""
+    from icimark.scoring.describe import trust
+    from icimark.scoring.lookup import every_named_model
+
+    for family in every_named_model():
+        model = family.model
+        panels = f" Panels: {', '.join(family.by_panel)}." if family.refits else ""
+        text = f"{model.description.rstrip('.')}. {trust(model)}{panels}"
+        click.echo(f"{model.name} ({model.data[0]})")
+        click.echo(click.wrap_text(text, 96, initial_indent="    ", subsequent_indent="    "))
 
 
 def snakemake_command(demo: bool, options: tuple[str, ...]) -> list[str]:

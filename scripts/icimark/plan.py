@@ -19,6 +19,9 @@ class Plan:
         """Those of these cohorts that are not excluded."""
         return [name for name in cohorts if name in self.cohorts]
 
+    def has(self, cohorts: Iterable[str]) -> bool:
+        return all(name in self.cohorts for name in cohorts)
+
     def can_run(self, what: str, needs: Iterable[str]) -> bool:
         """Whether all the cohorts that something needs are there. If not, the report says so."""
         if missing := [name for name in needs if name not in self.cohorts]:

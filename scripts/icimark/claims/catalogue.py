@@ -19,7 +19,7 @@ class Lookup(_Entry):
     where: dict[str, str | float | bool | list[str]] = {}  # a list means any of these
     query: str = ""  # a further condition on numbers, as `DataFrame.query` takes it
     value: str = "1"  # a column, or arithmetic on columns
-    reduce: Literal["only", "min", "max", "sum", "count"] = "only"
+    reduce: Literal["only", "min", "max", "count", "distinct"] = "only"
 
 
 class Tolerance(_Entry):

@@ -78,11 +78,15 @@ def _find(lookup: Lookup, tables: Tables) -> float:
     matching = rows.query(lookup.query) if lookup.query else rows
     if lookup.reduce == "count":
         return len(matching)
+    if lookup.reduce == "distinct":
+        return int(matching[lookup.value].nunique())
     values = matching.eval(lookup.value).astype(float).dropna()
     if values.empty:
         notes = rows.get("note", pd.Series()).dropna()
         raise NotEstimableError(f"No value: {notes.iloc[0]}." if len(notes) else "No value.")
-    return float(values.item() if lookup.reduce == "only" else values.agg(lookup.reduce))
+    if lookup.reduce == "only" and len(values) > 1:
+        raise NotEstimableError(f"{lookup.table} has {len(values)} rows where the paper has one.")
+    return float(values.min() if lookup.reduce == "min" else values.max())
 
 
 def _note(claim: Claim, tables: Tables) -> str:

@@ -12,3 +12,17 @@ class AuditSettings(Settings):
     """Repeats of the nested cross-validation; 0 turns it off."""
     permutations: int = Field(1_000, ge=0, le=100_000)
     """Label shuffles in the test of the whole search; 0 turns it off."""
+
+    def in_words(self) -> str:
+        nested = (
+            f"All of discovery was repeated inside {self.repeats} × {self.folds}-fold "
+            "cross-validation, stratified by response and grouped by patient. The AUC was averaged "
+            "within folds, and a fold with no model scored 0.5."
+        )
+        shuffled = f"Each search was tested against {self.permutations:,} shuffles of the patients' labels."
+        return " ".join(
+            [
+                nested if self.repeats else "Nested cross-validation was turned off.",
+                shuffled if self.permutations else "The permutation test was turned off.",
+            ]
+        )

@@ -20,6 +20,9 @@ def load_config(given: Mapping[str, Any]) -> Config:
     if "cohorts" in given and not given.get("extends"):
         papers = {"gene_sets": papers.get("gene_sets", {})}
     content = _merge(papers, given)
+    for block in ("gene_sets", "sample_values"):  # another file has its own format and credit
+        if isinstance(given.get(block), Mapping):
+            content[block] = {**papers.get(block, {}), **given[block]}
     names = {
         block: [str(name) for name in content[block]]
         if isinstance(content.get(block), dict)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import fill
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ class Exhibit:
 
 
 def save_exhibits(exhibits: Iterable[Exhibit], folder: str | Path, simulated: bool) -> None:
-    """Write each exhibit's TSV, PDF and SVG, and `index.json`, which lists them in order."""
+    """Write each exhibit's TSV, caption, PDF and SVG, and `index.json`, which lists them in order."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     index: dict[str, dict[str, object]] = {}
@@ -40,6 +41,8 @@ def save_exhibits(exhibits: Iterable[Exhibit], folder: str | Path, simulated: bo
         if name in index:
             name = f"{name}_{len(index)}"
         write_tsv(exhibit.data, folder / f"{name}.tsv")
+        legend = [("Simulated data. " if simulated else "") + exhibit.title, fill(exhibit.caption)]
+        (folder / f"{name}.txt").write_text("\n\n".join(legend) + "\n", encoding="utf-8")
         if exhibit.figure is not None:
             save_figure(exhibit.figure, folder / name, simulated)
         index[name] = {

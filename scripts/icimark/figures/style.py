@@ -1,6 +1,7 @@
 """One look for every figure: print sizes, and Okabe and Ito's colour-blind safe palette."""
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
@@ -14,7 +15,8 @@ ORANGE, SKY, BLACK, GREY = "#E69F00", "#56B4E9", "#222222", "#999999"
 PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY)
 CALL_COLOURS = {RESPONDER: BLUE, NON_RESPONDER: VERMILION}
 DIVERGING = "RdBu"
-GUIDE = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 0}  # chance, no effect
+# A line at chance, or at no effect.
+GUIDE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 0}
 
 PAGE_WIDTH = 7.2  # inches, two columns of a journal
 

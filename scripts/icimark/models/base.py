@@ -63,6 +63,7 @@ class Model(Record, ABC):
     """
 
     data: ClassVar[tuple[DataType, ...]]  # what a sample must have to be scored
+    reads_all_genes: ClassVar[bool] = False  # such as to scale a sample by its total
 
     format_version: int = FORMAT_VERSION
     kind: str

@@ -15,6 +15,11 @@ class Family:
     model: Model
     refits: tuple[Model, ...] = ()
 
+    @property
+    def by_panel(self) -> dict[str, Model]:
+        """The refits, by the name of the panel that each was made for."""
+        return {fit.name.removeprefix(f"{self.model.name}."): fit for fit in self.refits}
+
     def parts(self, cohort: Cohort) -> Iterator[tuple[str | None, Cohort]]:
         """The samples that have the model's data, split by panel if the model reads mutations."""
         samples = cohort.assayed(*self.model.data)

@@ -1,0 +1,57 @@
+"""Score new samples from Python. docs/predict.md has examples."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from icimark.models.base import Model
+from icimark.scoring.lookup import find_family
+from icimark.scoring.new_samples import prepare
+
+Data = pd.DataFrame | str | Path
+Names = Sequence[str] | str | Path | None
+
+
+def load_model(model: str | Path) -> Model:
+    """A model from its JSON file, or a shipped model or signature by name."""
+    return find_family(model).model
+
+
+def predict(
+    model: Model | str | Path,
+    data: Data,
+    *,
+    unit: str | None = None,
+    panel: Names = None,
+    sequenced: Names = None,
+) -> pd.DataFrame:
+    """`score`, `call` and `features_used`, indexed by sample. Higher means more likely to respond.
+
+    Args:
+        model: a model, its file, or a shipped model's name.
+        data: expression, variants or a 0/1 mutation matrix, as a table or a file.
+        unit: of the expression values. Needed unless they leave no doubt.
+        panel: the genes that were sequenced, or a file of them, or a shipped panel's name.
+        sequenced: all samples that were sequenced, so that those with no variant are scored too.
+
+    Raises:
+        IcimarkError: if the data cannot be read, or has too few of the model's genes.
+    """
+    fit, cohort, notes = prepare(find_family(model), data, unit, panel, sequenced)
+    calls = fit.predict(cohort)
+    calls.attrs["notes"] = notes
+    return calls
+
+
+def explain(
+    model: Model | str | Path,
+    data: Data,
+    *,
+    unit: str | None = None,
+    panel: Names = None,
+    sequenced: Names = None,
+) -> pd.DataFrame:
+    """The `value` and `contribution` of each `feature` behind each score. Takes what `predict` does."""
+    fit, cohort, _ = prepare(find_family(model), data, unit, panel, sequenced)
+    return fit.explain(cohort)

@@ -1,0 +1,103 @@
+"""From a user's table to a cohort, and the fit of a model that suits it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from icimark.cohort import Cohort
+from icimark.errors import IcimarkError, NotEstimableError, suggestion
+from icimark.inputs.single import data_type_of, expression_cohort, mutation_cohort
+from icimark.models.base import Model
+from icimark.scoring.family import Family
+
+Names = Sequence[str] | str | Path | None
+
+EXOME = "exome"
+_PANEL_SIZES = range(100, 2_000)
+_REFIT = """\
+To refit it on the panel's genes, run `icimark run` with this config.yaml, which needs only the
+public training data. The refit is then in results/models/process_refits/.
+
+extends: papers
+cohorts:
+  my_panel:
+    mutations: {{file: {data}, panels: {{my_panel: {panel}}}}}
+
+For a model of your own, add that cohort to the config that fitted it."""
+
+
+class Prepared(NamedTuple):
+    fit: Model
+    cohort: Cohort
+    notes: list[str]  # what was repaired, dropped or assumed
+
+
+def prepare(
+    family: Family,
+    data: pd.DataFrame | str | Path,
+    unit: str | None,
+    panel: Names,
+    sequenced: Names,
+) -> Prepared:
+    model = family.model
+    if model.empty:
+        raise IcimarkError(
+            f"{model.name} scores nothing, as discovery found no model: {model.empty}."
+        )
+    if len(model.data) > 1:
+        raise IcimarkError(
+            f"{model.name} needs both expression and mutations. Put them in a cohort, and name the "
+            "model's file under `saved_models` in the config."
+        )
+    if (found := data_type_of(data)) != model.data[0]:
+        raise IcimarkError(f"{model.name} scores {model.data[0]}, but this table holds {found}.")
+    if found == "mutations":
+        if unit:
+            raise IcimarkError(f"{model.name} scores mutations, which have no unit.")
+        return _prepare_mutations(family, data, panel, sequenced)
+    if panel is not None or sequenced is not None:
+        raise IcimarkError(f"{model.name} scores expression: `panel` and `sequenced` do not apply.")
+    cohort, quality = expression_cohort(data, unit, None if model.reads_all_genes else model.genes)
+    return Prepared(model, cohort, quality.notes())
+
+
+def _prepare_mutations(
+    family: Family, data: pd.DataFrame | str | Path, panel: Names, sequenced: Names
+) -> Prepared:
+    named = {EXOME: family.model} | family.by_panel
+    if panel is None or (isinstance(panel, str) and panel in named):
+        cohort, quality = mutation_cohort(data, None, sequenced)
+        notes = quality.notes()
+        if panel is None and family.model.genes and not family.model.refit_of:
+            _refuse_undeclared_panel(family.model, cohort, list(named))
+            notes.append("Read as whole exomes: a gene with no variant is wild type. See --panel.")
+        return Prepared(named[panel or EXOME], cohort, notes)
+
+    if isinstance(panel, str | Path) and not Path(panel).is_file():
+        raise IcimarkError(f"The panel '{panel}' is not a file. {suggestion(str(panel), named)}")
+    cohort, quality = mutation_cohort(data, panel, sequenced)
+    try:
+        fit = family.fit_for(next(iter(cohort.panels.values())))
+    except NotEstimableError as reason:
+        files = {"data": _file_name(data, "variants.maf"), "panel": _file_name(panel, "genes.txt")}
+        raise IcimarkError(f"No score: {reason}.\n{_REFIT.format(**files)}") from None
+    return Prepared(fit, cohort, quality.notes())
+
+
+def _refuse_undeclared_panel(model: Model, cohort: Cohort, panels: list[str]) -> None:
+    """Variants of exomes scatter over thousands of genes; those of a panel pile up in hundreds."""
+    assert cohort.mutations is not None
+    genes = cohort.mutations.columns
+    piled_up = len(genes) in _PANEL_SIZES and cohort.mutations.to_numpy().sum() >= 2 * len(genes)
+    if piled_up and 2 * genes.isin(model.genes).sum() < len(model.genes):
+        raise IcimarkError(
+            f"All these variants lie in {len(genes)} genes, so they seem to come from a gene panel, "
+            f"on which {model.name} would take unsequenced genes for wild type. Give --panel a file "
+            f"of the panel's genes, or one of: {', '.join(panels)}."
+        )
+
+
+def _file_name(given: object, otherwise: str) -> str:
+    return repr(str(given)) if isinstance(given, str | Path) else otherwise
