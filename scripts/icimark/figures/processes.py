@@ -119,7 +119,7 @@ def _nulls(null: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
     return Exhibit(
         "The best of each screen against shuffled labels",
         "The highest AUC of all gene sets when the labels of the patients who judge them are "
-        "shuffled: freely (grey), and within quartiles of TMB (blue), which keeps what TMB "
+        "shuffled: freely (grey), and among patients of similar TMB (blue), which keeps what TMB "
         "predicts. The line is the highest under the true labels; a finding lies to the right of "
         "both. The judges are the validation patients or, with none, half of the training "
         f"patients. {_sizes(methods)}.",
@@ -134,7 +134,7 @@ def _method_table(methods: pd.DataFrame) -> Exhibit:
         "The methods side by side",
         "The highest AUCs of each screen. null_median is the highest that shuffled labels "
         "typically give, and p the share of shuffles that match the true labels; p_tmb shuffles "
-        "within quartiles of TMB. No p allows for the number of methods.",
+        "among patients of similar TMB. No p allows for the number of methods.",
         methods[[*columns, "p_tmb", "tmb_validation"]].reset_index(),
         detail=True,
     )

@@ -91,5 +91,5 @@ def _permutation_checks(
             f"{check}_within_tmb",
             row["auc_tested"],
             p=row["p_familywise_tmb"],
-            note=f"{note}, within quartiles of TMB",
+            note=f"{note}, within strata of TMB",
         )

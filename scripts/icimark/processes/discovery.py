@@ -38,7 +38,7 @@ def discover(
     if not genes:
         return _nothing(f"the selector kept no gene of {process}", method, fields)
     passes = bool(scored.loc[process, "passes"])
-    origin = "Named in the config" if named else f"The best of {len(scored):,} gene sets"
+    origin = "Named in the config" if named else f"The best of {len(scored):,} screened"
     checks = list(audit_model(search, name, process, screened, folds))
     fields |= {
         "description": f"{IN_WORDS[method].capitalize()} in {process}. {origin}; it "

@@ -21,14 +21,15 @@ from icimark.processes.screen import Search
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING
 
-_TMB_STRATA = 4
+# Quartiles are too coarse: TMB still varies within them, and a score that only follows TMB passes.
+_PATIENTS_IN_STRATUM, _FEWEST_STRATA = 8, 4
 
 
 class Shuffles(NamedTuple):
     """The rows to fit and to judge, and the judged rows' labels.
 
     `labels` has the true ones in its first column, then the plain shuffles, then as many again
-    within quartiles of TMB, which keep whatever TMB alone predicts.
+    within strata of TMB, which keep whatever TMB alone predicts.
     """
 
     train: np.ndarray
@@ -45,11 +46,9 @@ class Shuffles(NamedTuple):
         samples = study.samples.iloc[judged]
         labels, patients = study.labels[judged], pd.factorize(samples["patient"], sort=True)[0]
         cohort = pd.factorize(samples["cohort"])[0]
-        percentile = samples.groupby("cohort")["tmb"].rank(pct=True).fillna(0).to_numpy()
-        cohort_and_tmb = cohort * (_TMB_STRATA + 1) + np.ceil(percentile * _TMB_STRATA)
         shuffled = [
             shuffled_labels(labels, patients, number, search.seed, strata)
-            for strata in (cohort, cohort_and_tmb)
+            for strata in (cohort, _tmb_strata(samples))
             for number in range(n)
         ]
         return cls(train, judged, np.column_stack([labels, *shuffled]))
@@ -69,3 +68,11 @@ def permutation_test(
     plain, within_tmb = np.max(best, axis=0).reshape(2, -1)
     null = pd.DataFrame({"plain": plain, "within_tmb": within_tmb})
     return np.concatenate(observed), null.rename_axis("shuffle").reset_index()
+
+
+def _tmb_strata(samples: pd.DataFrame) -> np.ndarray:
+    """Numbers the groups of samples from one cohort with similar TMB, or with none known."""
+    by_cohort = samples.groupby("cohort")
+    n_strata = by_cohort["patient"].transform("nunique") // _PATIENTS_IN_STRATUM
+    level = np.ceil(by_cohort["tmb"].rank(pct=True) * n_strata.clip(lower=_FEWEST_STRATA))
+    return samples.groupby(["cohort", level.fillna(0)]).ngroup().to_numpy()

@@ -1,0 +1,190 @@
+"""The screen, the rule, and what they may and may not depend on."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+from scipy.stats import rankdata
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+
+from icimark.audit.resampling import folds
+from icimark.config.audit import AuditSettings
+from icimark.config.processes import METHODS, ProcessSettings, SelectionSettings
+from icimark.errors import IcimarkError
+from icimark.processes.batches import batch_of, screen_batch
+from icimark.processes.conclusion import Batches, conclude
+from icimark.processes.nested import cross_validate
+from icimark.processes.ranking import auc_within, midranks
+from icimark.processes.screen import screen
+from icimark.processes.selection import best_process, passes
+from icimark.tsv import read_tsvs, write_tsv
+from processes.studies import GENES, cohort, collection, run, search
+
+
+@given(st.integers(0, 1000), st.integers(1, 70), st.integers(1, 100))
+def test_midranks_are_scipys(seed, n, levels):
+    scores = np.random.default_rng(seed).integers(levels, size=(4, n)) / 7
+    np.testing.assert_array_equal(midranks(scores), rankdata(scores, axis=1))
+
+
+def test_telling_cohorts_apart_is_not_predicting_response():
+    labels, cohorts = np.array([1, 1, 1, 0, 1, 0, 0, 0], bool), np.repeat(["a", "b"], 4)
+    by_cohort, within = cohorts == "a", np.array([3, 2, 1, 0, 0, 1, 1, 0])
+    aucs = auc_within(np.array([by_cohort, within]), labels, cohorts)
+    np.testing.assert_allclose(aucs, [0.5, (1 + 1 / 6) / 2])
+
+
+def forest_auc(train, test, genes):
+    def data(samples):
+        return samples.mutations[genes], samples.samples["response"] == "PR"
+
+    forest = RandomForestClassifier(15, max_depth=5, random_state=100).fit(*data(train))
+    return roc_auc_score(data(test)[1], forest.predict_proba(data(test)[0])[:, 1])
+
+
+def test_the_screen_gives_scikit_learns_aucs():
+    training, validation = cohort("a", 60, planted=0.2), cohort("b", 40, planted=0.2)
+    found = search(training, validation)
+    aucs = screen(found, "forest", found.sets(found.collection)).loc["PLANTED"]
+    assert aucs["auc_train"] == pytest.approx(forest_auc(training, training, GENES[:12]))
+    assert aucs["auc_validation"] == pytest.approx(forest_auc(training, validation, GENES[:12]))
+
+
+def test_one_cohort_is_validated_by_cross_validation():
+    only = cohort("a", 60, planted=0.2)
+    found, names = search(only), only.samples.index
+    expected = [
+        forest_auc(only.take(names[fold.train]), only.take(names[fold.test]), GENES[:12])
+        for fold in folds(found.study.labels, found.study.patients, 3, 1, seed=0)
+    ]
+    aucs = screen(found, "forest", found.sets(["PLANTED"]))
+    assert aucs.loc["PLANTED", "auc_validation"] == pytest.approx(np.mean(expected))
+
+
+def test_the_rule_and_the_choice():
+    aucs = pd.DataFrame(
+        {"auc_train": [0.9, 0.8, 0.8, 0.6], "auc_validation": [0.8, 0.75, 0.75, 0.85]},
+        index=["overfits", "b", "a", "weak_in_training"],
+    )
+    passing = passes(aucs, "forest", SelectionSettings(top_trees=0.5))
+    assert list(aucs.index[passing]) == ["b", "a"]
+    assert best_process(aucs, passing) == "a"
+    passing = passes(aucs, "sum", SelectionSettings(top_trees=0.5))
+    assert not passing.any()
+    assert best_process(aucs, passing) == "weak_in_training"
+
+
+def test_training_cohorts_are_pooled():
+    first, second, validation = cohort("a", 30), cohort("b", 40), cohort("c", 30)
+    found = search(first, second, validation, training=["b", "a"], validation=["c"])
+    model = run(found, 0, 0)[0]["best_forest"]
+    records = [(record.cohort, record.role, record.n) for record in model.training]
+    assert records == [("a", "training", 30), ("b", "training", 40), ("c", "selection", 30)]
+    genes, both = list(model.features), (first, second)
+    expected = RandomForestClassifier(15, max_depth=5, random_state=100).fit(
+        pd.concat([each.mutations[genes] for each in both]),
+        pd.concat([each.samples["response"] == "PR" for each in both]),
+    )
+    probabilities = expected.predict_proba(validation.mutations[genes])[:, 1]
+    np.testing.assert_allclose(model.score(validation)["score"], probabilities, 0, 1e-12)
+
+
+def test_a_training_patient_does_not_validate():
+    patients = [f"P{number}" for number in range(50)]
+    training = cohort("a", 30, study="one", patient=patients[:30])
+    validation = cohort("b", 30, study="one", patient=patients[20:])
+    samples = search(training, validation).study.samples
+    assert samples["role"].value_counts().to_dict() == {"training": 30, "selection": 20}
+    assert samples["patient"].is_unique
+
+
+def test_genes_off_a_panel_are_left_out_and_absent_exome_genes_are_wild_type():
+    validation = cohort("b", 30, panel="small", panels={"small": [*GENES[:5], "NEVER"]})
+    sets = {"A": ["NEVER", *GENES[:12]], "B": GENES[50:60]}
+    found = search(cohort("a", 30), validation, sets=sets)
+    assert found.collection == {"A": [*GENES[:5], "NEVER"], "B": []}
+    row = run(found, 9, 0)[1]["screen"].set_index(["method", "process"]).loc["sum", "B"]
+    assert row["n_genes"] == 0
+    assert np.isnan(row["auc_train"])
+    assert "assayed" in row["note"]
+
+
+def files_of(found, folder, n_batches):
+    """Every output's bytes, with the batches passing through files as they do in the workflow."""
+    folder.mkdir()
+    for number in range(n_batches):
+        batch = batch_of(f"{number + 1}-of-{n_batches}")
+        nested = cross_validate(found, AuditSettings(folds=3, repeats=1), batch)
+        for name, table in Batches(*screen_batch(found, 19, batch), *nested)._asdict().items():
+            write_tsv(table, folder / f"{number}.{name}")
+    batches = Batches(*(read_tsvs(sorted(folder.glob(f"*.{name}"))) for name in Batches._fields))
+    models, tables = conclude(found, batches)
+    for name, table in tables.items():
+        write_tsv(table, folder / name)
+    return [model.model_dump_json() for model in models], {
+        name: (folder / name).read_bytes() for name in tables
+    }
+
+
+@pytest.mark.parametrize("validation", [["c"], []])
+def test_results_ignore_batches_threads_and_the_order_of_the_input(
+    tmp_path, monkeypatch, validation
+):
+    cohorts = [cohort(name, 30, planted=0.2) for name in ["a", "b", *validation]]
+    sets = collection(4) | {"EMPTY": []}
+    options = {"validation": validation, "models": {"named": {"process": "SET_001"}}}
+    plain = search(*cohorts, sets=sets, training=["a", "b"], **options)
+    expected = files_of(plain, tmp_path / "plain", 1)
+
+    monkeypatch.setattr("icimark.processes.screen.PIECE", 1)
+    turned = [replace(each, mutations=each.mutations.iloc[::-1, ::-1]) for each in cohorts[::-1]]
+    sets = {name: sets[name][::-1] for name in reversed(sets)}
+    other = search(*turned, sets=sets, threads=2, training=["b", "a"], **options)
+    assert files_of(other, tmp_path / "few", 2) == expected
+    assert files_of(other, tmp_path / "more_than_sets", 6) == expected
+
+
+@pytest.mark.parametrize(
+    ("cohorts", "sets", "reason"),
+    [
+        ([cohort("a", 20, response="PD")], None, "training needs responders"),
+        ([cohort("a", 20, response=None)], None, "0 responders among 0"),
+        ([cohort("a", 20), cohort("b", 9, response="PR")], None, "validation on other patients"),
+        ([cohort("a", 20, study="s"), cohort("b", 9, study="s")], None, "on other patients"),
+        ([cohort("a", 9, response=["PR"] + ["PD"] * 8)], None, "two patients in each class"),
+        ([cohort("a", 20)], {"MOUSE": ["Trp53"]}, "no gene of the gene sets is mutated"),
+        ([cohort("a", 20)], {}, "no gene sets"),
+    ],
+)
+def test_too_little_data_is_a_finding_with_its_reason(cohorts, sets, reason):
+    models, tables = run(search(*cohorts, sets=sets), permutations=9)
+    assert list(models) == [f"best_{method}" for method in METHODS]
+    assert all(reason in model.empty for model in models.values())
+    assert tables["audit"]["note"].str.contains(reason).all()
+
+
+def test_a_misspelt_process_is_an_error_that_offers_the_right_name():
+    with pytest.raises(IcimarkError, match=r"processes\.models\.mine.*Did you mean 'PLANTED'"):
+        search(cohort("a", 20), models={"mine": {"process": "planted"}})
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [({"validation": "a"}, "listed twice"), ({"models": {"tmb": {"process": "P"}}}, "built-in")],
+)
+def test_settings_that_clash_are_refused(given, message):
+    with pytest.raises(ValidationError, match=message):
+        ProcessSettings(training="a", **given)
+
+
+def test_a_named_model_brings_its_screen():
+    named = {"mine": {"process": "P", "method": "boosting"}}
+    settings = ProcessSettings(training="a", methods="sum", models=named)
+    assert list(settings.model_methods) == ["mine", "best_sum", "best_boosting"]
+    assert settings.chosen == ["mine"]
+    assert ProcessSettings(training="a").chosen == ["best_forest"]
