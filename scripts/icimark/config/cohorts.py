@@ -2,12 +2,19 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, StringConstraints, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PositiveFloat,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from icimark.cohort import SAMPLE_COLUMNS
 from icimark.config.base import ONE_OR_MANY, Settings, Share
 from icimark.config.columns import DAYS_IN, Column, Fact, Level, Pattern, Text, Texts
-from icimark.config.sources import Source
+from icimark.config.sources import Location, Sha256, Source
 from icimark.errors import suggestion
 from icimark.inputs.units import Unit
 
@@ -105,9 +112,11 @@ class CohortSettings(Settings):
     """The accession of a GEO series."""
     xena: Annotated[str, StringConstraints(pattern=f"^(TCGA-[A-Z]+|{PAN_CANCER})$")] | None = None
     """A TCGA project such as `TCGA-SKCM` (expression), or `PANCAN` (MC3 mutations)."""
-    cbioportal: str | None = None
+    cbioportal: Location | None = None
     """The id of a cBioPortal study, or the path or URL of its folder or tarball."""
-    sha256: dict[str, Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]] = {}
+    server: Annotated[Location, AfterValidator(lambda url: url.rstrip("/"))] | None = None
+    """The URL or folder of a copy of GEO, the Xena hub or cBioPortal's datahub, to use instead."""
+    sha256: dict[str, Sha256] = {}
     """Hashes of the files that those three fetch, by file name."""
 
     expression: ExpressionSettings | None = None
@@ -209,3 +218,15 @@ class PreprocessingSettings(Settings):
     """Expression is stored as log2(abundance + pseudocount)."""
     drop_normals: bool = True
     """Drops normal tissue, and keeps one tumour of each TCGA patient."""
+
+    def in_words(self) -> str:
+        steps = {
+            "Genes were renamed to their current symbols": self.current_symbols,
+            "expression was kept for protein-coding genes": self.protein_coding,
+            "normal tissue was dropped": self.drop_normals,
+        }
+        done = "; ".join(step for step, is_on in steps.items() if is_on)
+        return (f"{done[0].upper()}{done[1:]}. " if done else "") + (
+            f"A gene with several rows or probes took their {self.duplicates} in each sample. Counts "
+            f"were converted to FPKM, and abundance to log2(x + {self.pseudocount:g})."
+        )

@@ -1,7 +1,162 @@
-"""The units of expression."""
+"""The units of expression: telling them from the values, and undoing logarithms."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self, get_args
+
+import numpy as np
+
+from icimark.errors import IcimarkError
 
 Unit = Literal[
     "fpkm", "tpm", "counts", "intensity", "log2_fpkm", "log2_tpm", "log2_counts", "log2_intensity"
 ]
+UNITS: tuple[Unit, ...] = get_args(Unit)
+
+_MANY_GENES = 1_000  # with fewer, totals and top values say little
+_TOP_LOG = 30  # no log2 abundance is above it, and among many genes a linear one always is
+_TOP_TOTAL = 3e6  # TPM sums to a million at most, and FPKM to about as much; reads to far more
+_SAMPLES_JUDGED = 50
+
+
+class UnknownUnitError(IcimarkError):
+    """No unit was given, and the values fit several."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a typical sample looks like: each figure is a median over samples."""
+
+    genes: float
+    top: float
+    total: float
+    zeros: float  # as a share of the genes
+    negatives: float
+    whole: float  # the share of whole numbers among those above zero
+    length_trend: float  # correlation of log value with log length, which counts have
+
+    @classmethod
+    def of(cls, values: np.ndarray, lengths: np.ndarray) -> Self:
+        figures = []
+        for column in values.T:
+            known = column[~np.isnan(column)]
+            if known.any():
+                above, sized = known[known > 0], (column > 0) & (lengths > 0)
+                whole = np.mean(above == np.round(above)) if len(above) else 0
+                shares = np.mean(known == 0), np.mean(known < 0), whole
+                trend = _correlation(np.log(column[sized]), np.log(lengths[sized]))
+                figures.append((len(known), known.max(), known.sum(), *shares, trend))
+        return cls(*np.median(figures or [[0.0] * 7], axis=0).tolist())
+
+    @property
+    def many_genes(self) -> bool:
+        return self.genes >= _MANY_GENES
+
+    @property
+    def seems_logged(self) -> bool:
+        return self.negatives > 0 or (self.many_genes and self.top < _TOP_LOG and self.whole < 1)
+
+    @property
+    def seems_counts(self) -> bool:
+        if not self.many_genes:
+            return False
+        if self.total > _TOP_TOTAL:  # estimated counts are not all whole
+            return self.whole > 0.3 or self.length_trend > 0.25
+        return self.whole == 1 and not 0.9e6 < self.total < 1.1e6  # that is TPM, rounded
+
+    @property
+    def seems_length_corrected(self) -> bool:
+        is_small = self.total < _TOP_TOTAL and self.length_trend < 0.25
+        return self.many_genes and is_small and self.whole < 0.2
+
+    @property
+    def abundance(self) -> str:
+        """The likeliest linear unit of sequencing."""
+        return "counts" if self.seems_counts else "tpm" if 0.9e6 < self.total < 1.02e6 else "fpkm"
+
+
+def some_samples(values: np.ndarray, samples: list[str]) -> np.ndarray:
+    """Enough columns to judge a file by, chosen without regard to their order."""
+    by_name = sorted(range(len(samples)), key=samples.__getitem__)
+    return values[:, by_name[:: len(samples) // _SAMPLES_JUDGED + 1]]
+
+
+def is_centred(values: np.ndarray) -> bool:
+    """Whether each gene's own level was taken off, which leaves genes with nothing to compare."""
+    values = values[(np.nan_to_num(values) != 0).any(axis=1)]
+    known = values[~np.isnan(values)]
+    if not len(known) or np.mean(known < 0) < 0.2:
+        return False
+    if values.shape[1] < 3:  # real log abundances spread far wider than z-scores do
+        low, high = np.percentile(known, [25, 75])
+        return bool(high - low < 2 and abs(np.median(known)) < 1)
+    levels = np.nanmean(values, axis=1)
+    return bool(np.median(np.abs(levels)) < 0.7 * np.median(np.nanstd(values, axis=1)))
+
+
+def unlog(values: np.ndarray, unit: str) -> np.ndarray:
+    """Linear values, written over these. Sequencing units are taken as log2(x + 1).
+
+    A sample with negative values had a smaller offset. Its lowest value, if several genes share
+    it, is then that of zero.
+    """
+    lowest = np.fmin.reduce(values, axis=0)
+    is_floor = (values == lowest).sum(axis=0) > 1 if (lowest < 0).any() else False
+    np.exp2(values, out=values)
+    if unit != "log2_intensity":
+        values -= np.where(lowest < 0, np.exp2(lowest) * is_floor, 1.0)
+    return np.maximum(values, 0, out=values)
+
+
+def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
+    """FPKM and TPM are read alike, so values that may be either count as clear."""
+    seen = Evidence.of(values, lengths)
+    if seen.many_genes and seen.seems_logged and seen.top < _TOP_LOG and seen.zeros > 0.01:
+        linear = Evidence.of(unlog(values.copy(), "log2_tpm"), lengths)
+        if linear.seems_counts or 1e5 < linear.total < _TOP_TOTAL:
+            return f"log2_{linear.abundance}"
+    elif seen.many_genes and not seen.seems_logged:
+        if seen.seems_counts or (seen.whole < 1 and seen.total < _TOP_TOTAL):
+            return seen.abundance
+    raise UnknownUnitError(
+        f"{where}: the values do not show their unit. Give it (`unit` in a config, --unit on the "
+        f"command line), as one of: {', '.join(UNITS)}."
+    )
+
+
+def check_unit(unit: str, values: np.ndarray, lengths: np.ndarray, where: str) -> None:
+    """Refuse values that cannot be in the declared unit, and name the likely one."""
+
+    def refuse(reason: str, likely: str) -> IcimarkError:
+        return IcimarkError(
+            f"{where}: the unit is given as {unit}, but {reason}. It is likely {likely}. "
+            "Correct the unit (or, in a config, set `check_unit: false`)."
+        )
+
+    seen = Evidence.of(values, lengths)
+    linear_unit = unit.removeprefix("log2_")
+    is_array = linear_unit == "intensity"
+    if unit != linear_unit:
+        if seen.top > _TOP_LOG:
+            likely = linear_unit if is_array or not seen.many_genes else seen.abundance
+            raise refuse(f"values reach {seen.top:,.0f}, which no logarithm does", likely)
+        if seen.zeros < 0.01:  # without zeros, these may be from an array, and totals say nothing
+            return
+        seen = Evidence.of(unlog(values.copy(), unit), lengths)
+    elif seen.seems_logged and not (is_array and seen.top > _TOP_LOG):
+        reason = (
+            "some values are negative" if seen.negatives else f"values only reach {seen.top:.3g}"
+        )
+        raise refuse(reason, f"logged: log2_{linear_unit}")
+    prefix = unit.removesuffix(linear_unit)
+    if linear_unit in ("fpkm", "tpm") and seen.seems_counts:
+        kind = "whole numbers" if seen.whole > 0.3 else "higher in longer genes"
+        raise refuse(f"values are {kind} and sum to {seen.total:,.0f}", f"{prefix}counts")
+    if linear_unit == "counts" and seen.seems_length_corrected and not prefix:
+        reason = f"values are fractions that sum to only {seen.total:,.0f}"
+        raise refuse(reason, "tpm" if seen.abundance == "tpm" else "fpkm or tpm")
+
+
+def _correlation(x: np.ndarray, y: np.ndarray) -> float:
+    if len(x) < 100 or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return 0.0
+    return float(np.corrcoef(x, y)[0, 1])

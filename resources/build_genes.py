@@ -1,0 +1,57 @@
+"""Write genes.tsv.gz, the shipped gene table.
+
+    python resources/build_genes.py GENES [LENGTHS]
+
+GENES is NCBI's Homo_sapiens.gene_info.gz, or a table with the columns entrez_id, symbol,
+gene_type, ensembl_ids and aliases. LENGTHS has entrez_id and exon_union_length; without it,
+genes keep the lengths that they have now.
+"""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+TARGET = Path(__file__).with_name("genes.tsv.gz")
+_NCBI_COLUMNS = {
+    "GeneID": "entrez_id",
+    "Symbol": "symbol",
+    "type_of_gene": "gene_type",
+    "Synonyms": "aliases",
+}
+
+
+def build(genes: pd.DataFrame, lengths: pd.Series) -> pd.DataFrame:
+    if "dbXrefs" in genes:
+        ensembl = genes["dbXrefs"].str.findall(r"ENSG\d{11}").str.join("|")
+        genes = genes.rename(columns=_NCBI_COLUMNS).assign(ensembl_ids=ensembl)
+    genes = genes[genes["gene_type"] != "biological-region"]  # enhancers and the like
+    entrez = genes["entrez_id"].astype(int)
+    aliases = genes["aliases"].str.upper().str.split("|")
+    table = pd.DataFrame(
+        {
+            "symbol": genes["symbol"],
+            "entrez": entrez,
+            "coding": (genes["gene_type"] == "protein-coding").astype(int),
+            "length": entrez.map(lengths).astype("Int64"),
+            "ensembl": genes["ensembl_ids"],
+            "aliases": aliases.map(lambda names: "|".join(sorted(set(names) - {"", "-"}))),
+        }
+    )
+    # A few symbols, such as HBD, also name a locus. The protein-coding gene keeps the symbol.
+    table = table.sort_values(["coding", "entrez"], ascending=[False, True])
+    return table[~table["symbol"].str.upper().duplicated()].sort_values("symbol")
+
+
+def main(genes: str, lengths: str | None = None) -> None:
+    if lengths:
+        known = pd.read_table(lengths, index_col="entrez_id")["exon_union_length"]
+    else:
+        known = pd.read_table(TARGET, index_col="entrez")["length"]
+    table = build(pd.read_table(genes, dtype=str, keep_default_na=False), known)
+    gzip = {"method": "gzip", "mtime": 0}
+    table.to_csv(TARGET, sep="\t", index=False, lineterminator="\n", compression=gzip)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,185 @@
+"""From a matrix as written to a cohort's expression: current symbols by samples, in log2."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from icimark.errors import IcimarkError, listing
+from icimark.inputs import units
+from icimark.inputs.gene_table import gene_table
+from icimark.inputs.genes import resolve_genes
+from icimark.inputs.matrix import Matrix
+from icimark.inputs.quality import Quality
+
+_NOT_GENES = ("__", "N_")  # HTSeq's and STAR's counts of reads that fit no gene
+_STORED_AS = {"intensity": "log2_intensity", "log2_counts": "counts"}
+
+
+@dataclass(frozen=True)
+class ExpressionOptions:
+    unit: str | None = None
+    check_unit: bool = True
+    centred: bool | None = None
+    current_symbols: bool = True
+    protein_coding: bool = True
+    duplicates: Literal["max", "mean", "sum"] = "max"
+    pseudocount: float = 1.0
+    genes: Collection[str] | None = None  # if given, the only ones wanted
+
+
+class Expression(NamedTuple):
+    values: pd.DataFrame
+    unit: str
+    orderable: bool
+
+
+def to_expression(
+    matrices: Sequence[Matrix], options: ExpressionOptions, quality: Quality
+) -> Expression:
+    """Several matrices are platforms, or tables side by side. Their values are overwritten."""
+    parts = [_convert(matrix, options, quality) for matrix in matrices]
+    if len({part.unit for part in parts}) > 1:
+        found = listing(sorted({part.unit for part in parts}))
+        raise IcimarkError(f"{matrices[0].where}: its parts are in different units ({found}).")
+    values = parts[0].values
+    for part in parts[1:]:  # a sample may have been run on two chips
+        left, right = values.align(part.values)
+        values = pd.DataFrame(np.fmax(left.to_numpy(), right.to_numpy()), left.index, left.columns)
+    quality.count("read", "genes kept", len(values))
+    quality.count("read", "missing values", np.isnan(values.to_numpy()).sum())
+    return Expression(values, parts[0].unit, all(part.orderable for part in parts))
+
+
+def with_genes_of_probes(matrix: Matrix, probes: Mapping[str, str], quality: Quality) -> Matrix:
+    genes = [probes.get(probe, "") for probe in matrix.genes]
+    kept = np.flatnonzero([bool(gene) for gene in genes])
+    if not len(kept):
+        raise IcimarkError(
+            f"{matrix.where}: none of its probes ({listing(matrix.genes, 3)}) has a gene in the "
+            f"annotation ({listing(probes, 3)}). Give this platform's annotation as `probes`."
+        )
+    quality.count("dropped", "probes with no gene", len(genes) - len(kept))
+    return Matrix(matrix.where, [genes[p] for p in kept], matrix.samples, matrix.values[kept])
+
+
+def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Expression:
+    matrix = _without_unassigned_reads(matrix, quality)
+    table = gene_table()
+    resolution = resolve_genes(matrix.genes)
+    rows = np.array(resolution.rows, dtype=int)
+    quality.count("read", "rows in the file", len(rows))
+    lengths = np.where(rows >= 0, table.length[rows], np.nan)
+    lengths = lengths if matrix.lengths is None else matrix.lengths
+    names = np.array(resolution.names if options.current_symbols else matrix.genes, dtype=object)
+
+    keep = np.ones(len(rows), dtype=bool)
+    if options.current_symbols or options.protein_coding:
+        resolution.record(quality)
+        keep = rows >= 0
+    if options.protein_coding:
+        quality.count("dropped", "not protein-coding", (keep & ~table.coding[rows]).sum())
+        keep &= table.coding[rows]
+    if not keep.any():
+        raise IcimarkError(
+            f"{matrix.where}: no human protein-coding gene was recognised among "
+            f"{listing(matrix.genes, 5)}. Genes may be symbols, Entrez ids or Ensembl gene ids; "
+            "probes need their annotation (`probes`)."
+        )
+
+    unit, orderable = _settle_unit(matrix, lengths, options, quality)
+    values = matrix.values
+    if unit.endswith("counts"):
+        values = units.unlog(values, unit) if unit == "log2_counts" else values
+        quality.name("dropped", "genes with no known length", names[keep & ~(lengths > 0)])
+        keep &= lengths > 0
+        reads = _library_sizes(values)
+    if options.genes is not None:
+        keep &= pd.Index(names).isin(options.genes)
+
+    by_name = np.argsort(np.array(matrix.samples, dtype=object))
+    kept = np.flatnonzero(keep)
+    kept = kept[np.argsort(names[kept].astype(str), kind="stable")]
+    values = values[np.ix_(kept, by_name)]
+    if unit.endswith("counts"):
+        values /= reads[by_name]
+        values *= (1e9 / lengths[kept])[:, None]
+    if unit in ("log2_fpkm", "log2_tpm"):
+        values = units.unlog(values, unit)
+    genes, values = _one_row_a_gene(names[kept], values, options.duplicates, quality)
+    if unit != "log2_intensity":
+        quality.count("repaired", "negative values made zero", (values < 0).sum())
+        np.maximum(values, 0, out=values)
+        values += options.pseudocount
+        np.log2(values, out=values)
+    frame = pd.DataFrame(values, genes, sorted(matrix.samples), copy=False)
+    return Expression(frame, _STORED_AS.get(unit, unit), orderable)
+
+
+def _without_unassigned_reads(matrix: Matrix, quality: Quality) -> Matrix:
+    is_gene = np.array([not name.startswith(_NOT_GENES) for name in matrix.genes])
+    if is_gene.all():
+        return matrix
+    names = np.array(matrix.genes, dtype=object)
+    quality.name("dropped", "rows of unassigned reads", names[~is_gene])
+    lengths = None if matrix.lengths is None else matrix.lengths[is_gene]
+    return replace(
+        matrix, genes=list(names[is_gene]), values=matrix.values[is_gene], lengths=lengths
+    )
+
+
+def _settle_unit(
+    matrix: Matrix, lengths: np.ndarray, options: ExpressionOptions, quality: Quality
+) -> tuple[str, bool]:
+    """The unit to read the values in, and whether genes can be compared within a sample."""
+    if max(np.nanmax(matrix.values), -np.nanmin(matrix.values)) > 1e15:
+        raise IcimarkError(f"{matrix.where}: values above 1e15 are not expression. Check the file.")
+    some = units.some_samples(matrix.values, matrix.samples)
+    if units.is_centred(some) if options.centred is None else options.centred:
+        quality.count("assumed", "genes that are centred, so have no ordering", len(some))
+        return "log2_intensity", False  # kept as they are
+    if options.unit is None:
+        unit = units.infer_unit(some, lengths, matrix.where)
+        quality.count("assumed", f"samples whose values look like {unit}", len(matrix.samples))
+    else:
+        unit = options.unit
+        if options.check_unit:
+            units.check_unit(unit, some, lengths, matrix.where)
+    if unit.startswith("log2_") and np.nanmax(matrix.values) > 1_000:
+        raise IcimarkError(
+            f"{matrix.where}: a value of {np.nanmax(matrix.values):,.0f} cannot be {unit}. "
+            "Check that all samples are in one unit."
+        )
+    return unit, True
+
+
+def _library_sizes(counts: np.ndarray) -> np.ndarray:
+    """Reads in each sample. Sums of 1024ths are exact, so the order of rows changes no digit."""
+    blocks = np.array_split(counts, counts.size // 1_000_000 + 1)
+    reads = sum(np.nansum(np.rint(block * 1024), axis=0) for block in blocks) / 1024
+    return np.where(reads > 0, reads, np.nan)
+
+
+def _one_row_a_gene(
+    genes: np.ndarray, values: np.ndarray, rule: str, quality: Quality
+) -> tuple[np.ndarray, np.ndarray]:
+    """Combine the rows of each gene, within each sample. `genes` is sorted."""
+    starts = np.flatnonzero(np.r_[True, genes[1:] != genes[:-1]][: len(genes)])
+    if len(starts) == len(genes):
+        return genes, values
+    sizes = np.diff(starts, append=len(genes))
+    quality.name(
+        "repaired", f"genes with several rows, given their {rule}", genes[starts[sizes > 1]]
+    )
+    combined = values[starts]
+    for size in np.unique(sizes[sizes > 1]):
+        groups = values[starts[sizes == size, None] + np.arange(size)]
+        if rule == "max":
+            combined[sizes == size] = np.fmax.reduce(groups, axis=1)
+        else:  # added in order of size, so that the order of rows changes no digit
+            known = (~np.isnan(groups)).sum(axis=1)
+            divisor = np.where(known == 0, np.nan, known if rule == "mean" else 1)
+            combined[sizes == size] = np.nansum(np.sort(groups, axis=1), axis=1) / divisor
+    return genes[starts], combined

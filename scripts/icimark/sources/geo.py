@@ -1,0 +1,132 @@
+"""A GEO series, from its family SOFT file or its series matrix: samples, values and probes."""
+
+import logging
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
+from pathlib import Path
+
+import pandas as pd
+
+from icimark.errors import IcimarkError, listing
+from icimark.inputs import cells
+from icimark.inputs.columns import Table
+from icimark.inputs.files import ZIP, open_text, reading, starts_with
+from icimark.inputs.frame import FrameTable
+from icimark.inputs.genes import best_ids
+from icimark.inputs.table import FileTable
+
+ACCESSION, TITLE, DESCRIPTION, PLATFORM = "geo_accession", "title", "description", "platform_id"
+_FIELDS = (ACCESSION, TITLE, DESCRIPTION, PLATFORM, "source_name_ch1")
+_SYMBOL_COLUMNS = ("Gene symbol", "Symbol", "ILMN_Gene", "Hugo_Symbol", "gene_name", "gene")
+_ENTREZ_COLUMNS = ("Entrez_Gene_ID", "Gene ID", "entrez", "entrez_id", "ensembl_id")
+
+
+@dataclass(frozen=True)
+class Series:
+    samples: pd.DataFrame  # text: the fields above, then each characteristic
+    values: Mapping[str, Table] = field(default_factory=dict)  # probes by accessions, by platform
+    platforms: Mapping[str, Table] = field(default_factory=dict)
+
+
+def read_series(path: Path) -> Series | None:
+    """None if the file is neither a family SOFT file nor a series matrix."""
+    if starts_with(path, ZIP):
+        return None
+    with open_text(path) as text:
+        start = text.read(20).lstrip()
+    if start.startswith(("^DATABASE", "^SERIES")):
+        return _read_soft(path)
+    return _read_series_matrix(path) if start.lstrip('"').startswith("!Series_") else None
+
+
+def probe_genes(table: Table) -> dict[str, str]:
+    """The gene of each probe, from an annotation whose first column is the probe."""
+    names = table.names[1:]
+    found = [cells.find_name(names, usual) for usual in (_SYMBOL_COLUMNS, _ENTREZ_COLUMNS)]
+    places = [place + 1 for place in found if place is not None]
+    if (assigned := cells.find_name(names, ["gene_assignment"])) is not None and not places:
+        probes, notes = table.read([0, assigned + 1]).text
+        return dict(zip(probes, map(_assigned_gene, notes), strict=True))
+    if not places and len(names) != 1:
+        raise IcimarkError(
+            f"{table.where}: no column has gene symbols or Entrez ids, among {listing(names)}. "
+            "Give a table of probe and gene as `probes`."
+        )
+    probes, *ids = table.read([0, *(places or [1])]).text
+    genes = best_ids([["" if cells.is_missing(i) else i for i in column] for column in ids])
+    return dict(zip(probes, genes, strict=True))
+
+
+def _assigned_gene(assignment: str) -> str:
+    """Affymetrix writes `accession // symbol // ...` for each transcript, with `///` between."""
+    transcripts = (transcript.split(" // ") for transcript in assignment.split(" /// "))
+    return " /// ".join(sorted({parts[1] for parts in transcripts if len(parts) > 1}))
+
+
+def _read_soft(path: Path) -> Series:
+    from GEOparse.GEOparse import parse_GSE  # slow to import, and only this source needs it
+
+    logging.getLogger("GEOparse").setLevel(logging.ERROR)
+    try:
+        with reading(path), warnings.catch_warnings(action="ignore"):  # about mixed column types
+            series = parse_GSE(str(path), open_kwargs={"encoding": "utf-8", "errors": "replace"})
+    except IcimarkError:
+        raise
+    except Exception as error:  # GEOparse has no error of its own for a damaged file
+        raise IcimarkError(
+            f"{path}: this SOFT file cannot be read ({error!r:.200}). Download it again."
+        ) from None
+
+    columns: dict[str, dict[str, pd.Series]] = defaultdict(dict)
+    for accession, sample in series.gsms.items():
+        if len(sample.table) and {"ID_REF", "VALUE"} <= set(sample.table):
+            values = sample.table.set_index("ID_REF")["VALUE"]
+            platform = sample.metadata.get(PLATFORM, [""])[0]
+            columns[platform][accession] = values[~values.index.duplicated()]
+    samples = ({ACCESSION: [name]} | sample.metadata for name, sample in series.gsms.items())
+    return Series(
+        _sample_table(samples, path),
+        {
+            platform: FrameTable(pd.concat(found, axis=1).rename_axis("ID_REF"), str(path))
+            for platform, found in sorted(columns.items())
+        },
+        {
+            name: FrameTable(platform.table, f"{path}, platform {name}")
+            for name, platform in series.gpls.items()
+            if len(platform.table)
+        },
+    )
+
+
+def _read_series_matrix(path: Path) -> Series:
+    """GEOparse finds no samples in this format. Each `!Sample_` line has a cell for each."""
+    samples: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    with open_text(path) as text:
+        for line in takewhile(lambda line: "series_matrix_table_begin" not in line, text):
+            if line.lstrip('"').startswith("!Sample_"):
+                key, *values = map(cells.clean, line.split("\t"))
+                for place, value in enumerate(values):
+                    samples[place][key.removeprefix("!Sample_")].append(value)
+        has_values = sum(line[:1] not in "!\n" for line in islice(text, 2)) == 2
+    table = _sample_table(samples.values(), path)
+    return Series(table, {table[PLATFORM].iloc[0]: FileTable(path)} if has_values else {})
+
+
+def _sample_table(samples: Iterable[Mapping[str, list[str]]], path: Path) -> pd.DataFrame:
+    """Characteristics are `key: value`, in an order that varies from sample to sample."""
+    rows = []
+    for metadata in samples:
+        row = {name: "; ".join(filter(None, metadata.get(name, []))) for name in _FIELDS}
+        for characteristic in metadata.get("characteristics_ch1", []):
+            key, *value = re.split(r":(?:\s|$)|:(?!.*:\s)", characteristic, maxsplit=1)
+            if value:
+                row.setdefault(key.strip().lower(), value[0].strip())
+        rows.append(row)
+    if not rows:
+        raise IcimarkError(f"{path}: the series has no samples. Download it again.")
+    table = pd.DataFrame(rows).fillna("")
+    return table[[*_FIELDS, *sorted(set(table) - set(_FIELDS))]]
