@@ -14,7 +14,6 @@ from icimark.consensus.study import Study
 from icimark.consensus.train import train_consensus
 from icimark.errors import NotEstimableError
 from icimark.stats.auc import auc
-from icimark.stats.threshold import youden_threshold
 
 RULE = "cr_pr_vs_pd"
 
@@ -80,11 +79,12 @@ def test_a_planted_signal_is_found(planted, design):
     assert auc(new.labels(RULE), model.score(new)["score"]) > 0.85
 
 
-def test_the_threshold_comes_from_held_out_scores():
+def test_the_threshold_is_midway_between_the_classes_held_out_scores():
     given = cohorts(effect=1)
     result = trained(given)
     labels = np.concatenate([one.labels(RULE) for one in given])
-    expected = youden_threshold(labels, result.held_out["score"])
+    scores = result.held_out["score"]
+    expected = (scores[labels].mean() + scores[~labels].mean()) / 2
     assert result.models["consensus"].threshold == pytest.approx(expected, abs=1e-4)
 
 

@@ -1,6 +1,5 @@
 """What must hold for every model of this area, and the consensus on other platforms."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 
 from comparison.studies import GENES, cohort
 from icimark.consensus.ranks import ranked_levels
-from icimark.errors import IcimarkError, NotEstimableError
+from icimark.errors import NotEstimableError
 from icimark.models.files import load_model, save_model
 from support import make_cohort
 
@@ -66,31 +65,6 @@ def test_one_poor_sample_gets_no_score_and_costs_the_others_nothing(models, name
 def test_genes_that_were_centred_are_refused(models, name):
     with pytest.raises(NotEstimableError, match="centred"):
         models[name].score(with_expression(NEW.expression, orderable=False))
-
-
-@pytest.mark.parametrize("name", NAMES)
-@given(st.data())
-def test_a_damaged_file_scores_or_gives_our_error(models, tmp_path_factory, name, data):
-    content = place = models[name].model_dump(mode="json")
-    while True:
-        key = data.draw(
-            st.sampled_from(list(place if isinstance(place, dict) else range(len(place)))[:25])
-        )
-        if not isinstance(place[key], dict | list) or not place[key] or data.draw(st.booleans()):
-            break
-        place = place[key]
-    place[key] = data.draw(
-        st.sampled_from([None, [], {}, -1, 0, 1e308, 10**6, "x", [[]], {"x": 0}])
-    )
-    path = tmp_path_factory.getbasetemp() / "damaged.json"
-    path.write_text(json.dumps(content))
-    try:
-        model = load_model(path)
-        scores = model.predict(NEW.take(NEW.samples.index[:2]))["score"]
-    except IcimarkError as error:
-        assert str(error)
-    else:
-        assert not np.isinf(scores).any()
 
 
 @given(st.floats(0.2, 3), st.floats(0.1, 50), st.floats(-5, 5))

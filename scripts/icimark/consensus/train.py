@@ -19,7 +19,6 @@ from icimark.models.base import Model
 from icimark.models.consensus import ConsensusModel
 from icimark.models.consensus_tmb import ConsensusTmbModel
 from icimark.stats.auc import auc, auc_interval
-from icimark.stats.threshold import youden_threshold
 from icimark.tsv import stack
 
 DESIGN_COLUMNS = ("held_out", "design", "setting", "inner_auc", "share", "outer_auc")
@@ -65,7 +64,8 @@ def train_consensus(study: Study, null: pd.DataFrame) -> Trained:
             _apparent_check(name, _labelled(study, apparent, name)),
             _permutation_check(name, observed[name], null.loc[null["model"] == name, "auc"]),
         ]
-        threshold = round(youden_threshold(outer["responded"], outer["score"]), 4)
+        # Midway between the classes. Youden's cut wanders along a ROC curve as flat as these.
+        threshold = round(float(outer.groupby("responded")["score"].mean().mean()), 4)
         update = {"threshold": threshold, "estimate": honest_estimate(audit)}
         models[name] = model.model_copy(update=update)
         checks += audit
