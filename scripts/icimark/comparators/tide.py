@@ -9,13 +9,13 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 
-import numpy as np
 import pandas as pd
 
 from icimark.cohort import Cohort
 from icimark.comparators.outside import called
 from icimark.comparators.tpm import log_tpm
 from icimark.errors import IcimarkError, NotEstimableError
+from icimark.inputs.gene_table import gene_table
 from icimark.tsv import stack
 
 FEWEST_SAMPLES = 5  # to give the mean that each sample is compared with
@@ -53,15 +53,18 @@ def _tide(cohort: Cohort) -> pd.Series:
 
     assert cohort.expression is not None
     genes, samples = cohort.expression.dropna().axes
+    # Given symbols, tidepy would lose the genes that were renamed after its table was made.
+    entrez = dict(zip(gene_table().symbol, gene_table().entrez.tolist(), strict=True))
+    genes = genes[genes.isin(entrez)]
     if len(samples) < FEWEST_SAMPLES or len(genes) < FEWEST_GENES:
         raise NotEstimableError(f"it needs {FEWEST_SAMPLES} samples and {FEWEST_GENES:,} genes")
-    levels = pd.DataFrame(log_tpm(cohort, genes).T, genes, np.arange(len(samples)))
+    levels = pd.DataFrame(log_tpm(cohort, genes).T, genes.map(entrez), samples)
     # tidepy's own guess at whether values are normalised is often wrong, so this is done for it.
     centred = levels.sub(levels.mean(axis=1), axis=0)
     try:
         with redirect_stdout(io.StringIO()) as remarks:
             result = TIDE(centred, cancer="Melanoma", ignore_norm=True)
-    except ValueError as error:  # it knows too few of the genes
+    except ValueError as error:  # none of the genes of one of its signatures
         raise NotEstimableError(str(error)) from None
     logger.info("tidepy on %s: %s", cohort.name, remarks.getvalue())
-    return result["TIDE"].sort_index().set_axis(samples)
+    return result["TIDE"]

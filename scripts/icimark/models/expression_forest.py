@@ -20,6 +20,7 @@ class ExpressionForestModel(Model):
     """
 
     data: ClassVar[tuple[DataType, ...]] = ("expression",)
+    reads_all_genes: ClassVar[bool] = True  # TPM needs the sample's total
 
     kind: Literal["expression_forest"] = "expression_forest"
     medians: dict[str, Number] = {}

@@ -16,6 +16,7 @@ class SignatureModel(Model):
     """A sample needs two thirds of the features. The sum is scaled up for those it lacks."""
 
     data: ClassVar[tuple[DataType, ...]] = ("expression",)
+    reads_all_genes: ClassVar[bool] = True  # TPM needs the sample's total
 
     kind: Literal["signature"] = "signature"
     citation: str = ""
