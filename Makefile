@@ -5,7 +5,7 @@ CORES ?= all
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/snakemake --cores $(CORES)
 
-.PHONY: install demo real test lint bench shipped
+.PHONY: install demo real test lint bench generated
 
 install: .venv/runtime ## the environment alone
 
@@ -27,6 +27,10 @@ lint: .venv/development
 
 bench: .venv/development ## every speed figure beside its baseline; TOPICS=pairs picks some
 	$(BIN)/python benchmarks $(TOPICS)
+
+generated: real ## refresh the shipped models, the schema and the configuration reference
+	$(BIN)/python tools/ship_models.py
+	$(BIN)/python tools/write_reference.py
 
 .venv/runtime: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("icimark needs Python 3.11 or newer: make PYTHON=python3.12 ...")'
