@@ -1,39 +1,35 @@
 # The host simulated.invalid cannot exist: the run writes its files into the mirror.
 cohorts:
   sim_geo: # a GEO series with FPKM before and on treatment; trains the gene pairs
+    geo: GSE0001
+    server: https://simulated.invalid/geo
     study: a
     credit: Simulated
-    samples: https://simulated.invalid/geo/series/GSE0nnn/GSE0001/soft/GSE0001_family.soft.gz
-    expression:
-      file: https://simulated.invalid/geo/series/GSE0nnn/GSE0001/suppl/GSE0001_fpkm.csv.gz
-      unit: fpkm
+    expression: {name: GSE0001_fpkm.csv.gz, unit: fpkm}
     join: {file: https://simulated.invalid/trial/patients.csv, by: patient}
     columns:
       patient: {column: title, pattern: "^[^_]+"}
       timepoint: visit (pre or on treatment)
   sim_counts: # a GEO series with read counts
+    geo: GSE0002
+    server: https://simulated.invalid/geo
     credit: Simulated
-    samples: https://simulated.invalid/geo/series/GSE0nnn/GSE0002/soft/GSE0002_family.soft.gz
-    expression:
-      file: https://simulated.invalid/geo/series/GSE0nnn/GSE0002/suppl/GSE0002_counts.txt.gz
-      unit: counts
+    expression: {name: GSE0002_counts.txt.gz, unit: counts}
     columns: &melanoma {cancer_type: {value: SKCM}}
   sim_array: # a GEO array series with survival, and no response
+    geo: GSE0003
+    server: https://simulated.invalid/geo
     credit: Simulated
-    samples: https://simulated.invalid/geo/series/GSE0nnn/GSE0003/soft/GSE0003_family.soft.gz
-    expression:
-      unit: log2_intensity
-      probes: https://simulated.invalid/geo/platforms/GPL0nnn/GPL0001/annot/GPL0001.annot.gz
+    expression: {unit: log2_intensity, probes: GPL0001}
     columns: *melanoma
   sim_tcga_rna: # a TCGA project at Xena, with primary and metastatic tumours
     xena: TCGA-SIM
+    server: https://simulated.invalid/xena
     credit: Simulated
-    expression: {file: https://simulated.invalid/xena/TCGA-SIM.star_fpkm.tsv.gz, unit: log2_fpkm}
-    samples: https://simulated.invalid/xena/TCGA-SIM.clinical.tsv.gz
-    join: https://simulated.invalid/xena/TCGA-SIM.survival.tsv.gz
     columns: *melanoma
   sim_cbio: # a cBioPortal study with expression and exomes; trains the processes
-    cbioportal: https://simulated.invalid/cbioportal/simulated_exomes
+    cbioportal: simulated_exomes
+    server: https://simulated.invalid/datahub
     credit: Simulated
     expression: {name: data_mrna_seq_tpm.txt, unit: tpm}
     mutations: true
@@ -49,18 +45,16 @@ cohorts:
     mutations: https://simulated.invalid/tables/variants.maf
     samples: https://simulated.invalid/tables/samples.csv
   sim_panel: # a cBioPortal study of three cancers on two gene panels
-    cbioportal: https://simulated.invalid/cbioportal/simulated_panels
+    cbioportal: simulated_panels
+    server: https://simulated.invalid/datahub
     credit: Simulated
     mutations:
-      panels:
-        SIMPANEL1: https://simulated.invalid/cbioportal/simulated_panels/data_gene_panel_simpanel1.txt
-        SIMPANEL2: https://simulated.invalid/cbioportal/simulated_panels/data_gene_panel_simpanel2.txt
+      panels: [SIMPANEL1, SIMPANEL2]
       megabases: {SIMPANEL1: 0.9, SIMPANEL2: 1.1}
   sim_tcga_wes: # TCGA's mutations at Xena, in three cancers
     xena: PANCAN
+    server: https://simulated.invalid/xena
     credit: Simulated
-    mutations: https://simulated.invalid/xena/mc3.xena.gz
-    samples: https://simulated.invalid/xena/survival_xena_sp
 
 gene_sets:
   go_processes: https://simulated.invalid/references/processes.gmt

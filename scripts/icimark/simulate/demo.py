@@ -32,8 +32,8 @@ def write_demo(host: Path) -> None:
     _trial(host, simulation)
     _counts_series(host / "geo", simulation)
     _array_series(host / "geo", simulation)
-    _exome_study(host / "cbioportal" / "simulated_exomes", simulation)
-    _panel_study(host / "cbioportal" / "simulated_panels", simulation)
+    _exome_study(host / "datahub" / "public" / "simulated_exomes", simulation)
+    _panel_study(host / "datahub", simulation)
     _plain_tables(host / "tables", simulation)
     _tcga(host, simulation)
     _gene_sets(host / "references", simulation)
@@ -79,14 +79,15 @@ def _exome_study(study: Path, simulation: Simulation) -> None:
     layouts.write_mutations(study, variants, pd.Series("WXS", samples.index))
 
 
-def _panel_study(study: Path, simulation: Simulation) -> None:
+def _panel_study(datahub: Path, simulation: Simulation) -> None:
+    study = datahub / "public" / "simulated_panels"
     samples = simulation.patients(numbered("SimE", 240), ["SKCM", "BLCA", "COAD"])
     panels = references.panels(simulation, ["SIMPANEL1", "SIMPANEL2"])
     panel = references.in_turn(panels, samples)
     layouts.write_clinical(study, samples, sample={"CANCER_TYPE": samples["cancer_type"]})
     mutations = references.on_panels(simulation.mutations(samples), panel, panels)
-    layouts.write_mutations(study, simulation.variants(mutations), panel)
-    layouts.write_panels(study, panels)
+    layouts.write_mutations(study, simulation.variants(mutations, silent_rate=0), panel)
+    layouts.write_panels(datahub, panels)
 
 
 def _plain_tables(folder: Path, simulation: Simulation) -> None:
@@ -101,8 +102,7 @@ def _tcga(host: Path, simulation: Simulation) -> None:
     melanomas = tcga.tcga_tumours(simulation, "00", 100, ["SKCM"])
     tcga.write_project(host / "xena", "TCGA-SIM", simulation, melanomas)
     tumours = tcga.tcga_tumours(simulation, "S0", 270, ["SKCM", "BLCA", "STAD"])
-    files = host / "xena" / "mc3.xena.gz", host / "xena" / "survival_xena_sp"
-    mutations = tcga.write_pan_cancer(*files, simulation, tumours)
+    mutations = tcga.write_pan_cancer(host / "xena", simulation, tumours)
     fractions = references.cell_fractions(simulation, tumours, mutations)
     write_table(host / "references" / "cell_fractions.tsv.gz", fractions)
     exposures = references.signature_exposures(simulation, tumours)

@@ -152,7 +152,8 @@ def write_mutations(study: Path, variants: pd.DataFrame, panel: pd.Series) -> No
     write_table(study / "data_gene_panel_matrix.txt", panel.to_frame("mutations"), "SAMPLE_ID")
 
 
-def write_panels(folder: Path, panels: Mapping[str, Sequence[str]]) -> None:
+def write_panels(datahub: Path, panels: Mapping[str, Sequence[str]]) -> None:
+    folder = datahub / "reference_data" / "gene_panels"
     for name, genes in panels.items():
         lines = [f"stable_id: {name}", "description: Simulated", "gene_list: " + "\t".join(genes)]
         write_text(folder / f"data_gene_panel_{name.lower()}.txt", "\n".join(lines) + "\n")

@@ -39,12 +39,10 @@ def write_project(hub: Path, project: str, simulation: Simulation, tumours: pd.D
     write_table(hub / f"{project}.clinical.tsv.gz", pd.DataFrame(clinical), "sample")
 
 
-def write_pan_cancer(
-    variants: Path, survival: Path, simulation: Simulation, tumours: pd.DataFrame
-) -> pd.DataFrame:
+def write_pan_cancer(hub: Path, simulation: Simulation, tumours: pd.DataFrame) -> pd.DataFrame:
     """MC3 and the survival table, which also lists normals. Gives the true mutations."""
     mutations = simulation.mutations(tumours)
-    write_table(variants, xena_variants(simulation.variants(mutations)))
+    write_table(hub / "mc3.v0.2.8.PUBLIC.xena.gz", xena_variants(simulation.variants(mutations)))
     samples = pd.concat([tumours, tumours.head(3).rename(lambda barcode: barcode[:13] + NORMAL)])
     columns = {
         "_PATIENT": samples["patient"],
@@ -56,5 +54,7 @@ def write_pan_cancer(
         "PFI": samples["pfs_event"],
         "PFI.time": samples["pfs_days"],
     }
-    write_table(survival, pd.DataFrame(columns), "sample")
+    write_table(
+        hub / "Survival_SupplementalTable_S1_20171025_xena_sp", pd.DataFrame(columns), "sample"
+    )
     return mutations

@@ -110,10 +110,10 @@ class Simulation:
         mutated = random.random(chance.shape) < chance
         return pd.DataFrame(mutated, index=samples.index, columns=self.genes.index)
 
-    def variants(self, mutations: pd.DataFrame) -> pd.DataFrame:
+    def variants(self, mutations: pd.DataFrame, silent_rate: float = 0.008) -> pd.DataFrame:
         """A row for each mutation, among silent variants that a reader must leave out."""
         random = generator(self.seed, "variants", *mutations.index)
-        silent = random.random(mutations.shape) < 0.008
+        silent = random.random(mutations.shape) < silent_rate
         rows, columns = np.nonzero(mutations.to_numpy() | silent)
         classes = ["Missense_Mutation", "Nonsense_Mutation", "Splice_Site"]
         effect = random.choice(classes, len(rows), p=[0.85, 0.1, 0.05])

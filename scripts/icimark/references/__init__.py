@@ -1,0 +1,1 @@
+"""Gene sets and per-sample tables, from the files that users bring to one form."""
