@@ -67,4 +67,4 @@ def _tide(cohort: Cohort) -> pd.Series:
     except ValueError as error:  # none of the genes of one of its signatures
         raise NotEstimableError(str(error)) from None
     logger.info("tidepy on %s: %s", cohort.name, remarks.getvalue())
-    return result["TIDE"]
+    return result["TIDE"].reindex(samples)  # tidepy sorts by score
