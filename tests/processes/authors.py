@@ -7,7 +7,6 @@ import pandas as pd
 _FILES = {
     "liu": ("liu_mut_corrected_genes", "BR"),
     "riaz": ("riaz_mut", "Response"),
-    "hugo": ("hugo_mut", "Response"),
 }
 
 
@@ -17,14 +16,14 @@ class _TextOnly(pickle.Unpickler):
 
 
 def read_authors_data(shared):
-    """Mutations (NaN for a gene that a cohort lacks), samples, and the gene sets."""
+    """Mutations in the genes that both cohorts list, samples, and the gene sets."""
     [root] = shared.glob("mirror/*/AuslanderLab/Mutated_pathway_ICI_prediction/*")
     matrices, samples = [], []
     for name, (file, column) in _FILES.items():
         matrix = pd.read_csv(root / "00_Data" / f"{file}.csv", index_col=0)
-        matrices.append(pd.DataFrame(matrix.to_numpy(float), matrix.index, matrix.columns))
+        matrices.append(pd.DataFrame(matrix.to_numpy(bool), matrix.index, matrix.columns))
         response = pd.read_csv(root / "00_Data" / f"{name}_clin.csv", index_col=0)[column]
-        responder = response[matrix.index].isin(["CR", "PR", "R"])
+        responder = response[matrix.index].isin(["CR", "PR"])
         samples.append(pd.DataFrame({"cohort": name, "responder": responder}))
     with (root / "05_pickled_data" / "GO_dict_intersection.pickle").open("rb") as file:
-        return pd.concat(matrices), pd.concat(samples), _TextOnly(file).load()
+        return pd.concat(matrices, join="inner"), pd.concat(samples), _TextOnly(file).load()

@@ -39,10 +39,12 @@ def test_with_no_signal_p_values_are_uniform(design):
 
 
 def test_shuffling_within_tmb_sets_aside_what_tmb_predicts():
-    p = np.array([p_values(study_of("validated", seed, 2, by_tmb=0.5), "sum") for seed in range(60)])
+    p = np.array(
+        [p_values(study_of("validated", seed, 2, by_tmb=0.5), "sum") for seed in range(150)]
+    )
     plain, within_tmb = (p <= 0.05).mean(axis=0)
     assert plain > 0.7
-    assert within_tmb < 0.15
+    assert within_tmb < 0.1
 
 
 @pytest.mark.parametrize("design", DESIGNS)

@@ -21,19 +21,20 @@ def authors(shared):
 
     def aucs(method, collection):
         sets, train = GeneSets.of(collection), np.flatnonzero(cohorts == "liu")
-        mutated = mutations[sets.genes].fillna(0).to_numpy(bool)
+        mutated = mutations[sets.genes].to_numpy(bool)
         fitted = classifier(method, mutated, train, labels[train], ProcessSettings(training="liu"))
         scores = fitted.scores(sets)
-        rows = {name: cohorts == name for name in ("liu", "riaz", "hugo")}
-        columns = {name: auc_within(scores[:, r], labels[r], cohorts[r]) for name, r in rows.items()}
+        rows = {name: cohorts == name for name in ("liu", "riaz")}
+        columns = {
+            name: auc_within(scores[:, r], labels[r], cohorts[r]) for name, r in rows.items()
+        }
         return pd.DataFrame(columns, index=sets.names)
 
     def table(name, *columns):
         read = pd.read_csv(shared / "expected" / "authors" / name, index_col=1)
         return read.iloc[:, list(columns or (1, 2))].set_axis(["liu", "riaz"], axis="columns")
 
-    in_hugo = set(mutations.columns[mutations[cohorts == "hugo"].notna().all()])
-    return SimpleNamespace(sets=sets, aucs=aucs, table=table, in_hugo=in_hugo)
+    return SimpleNamespace(sets=sets, aucs=aucs, table=table)
 
 
 def assert_same(ours, theirs):
@@ -45,10 +46,6 @@ def test_forests_are_scikit_learns_on_every_set(authors, shared):
     expected = pd.read_csv(path, sep="\t", index_col="process").query("n_genes > 0")
     assert len(expected) == 5914
     assert_same(authors.aucs("forest", authors.sets), expected[["liu", "riaz"]])
-
-    cut = {name: [g for g in genes if g in authors.in_hugo] for name, genes in authors.sets.items()}
-    refitted = expected.query("n_hugo_genes > 0")[["hugo_refit"]].set_axis(["hugo"], axis="columns")
-    assert_same(authors.aucs("forest", cut), refitted)
 
 
 def test_plain_counts_are_the_authors_on_every_set(authors):

@@ -94,8 +94,12 @@ def compared(labels, score, tmb, patients=None):
     keys = {"cohort": "c", "sample": names, "patient": names if patients is None else patients}
     known = {"study": "s", "timepoint": "pre", "response": np.where(labels, "PR", "PD"), "tmb": tmb}
     calls = np.where(np.asarray(score) > 0.5, "responder", "non-responder")
-    scores = pd.DataFrame({"model": "best_forest", "role": "test", "score": score, "call": calls} | keys)
-    scored = scored_samples(scores, pd.DataFrame(keys | known), ["c"], ProcessSettings(training="a"))
+    scores = pd.DataFrame(
+        {"model": "best_forest", "role": "test", "score": score, "call": calls} | keys
+    )
+    scored = scored_samples(
+        scores, pd.DataFrame(keys | known), ["c"], ProcessSettings(training="a")
+    )
     return compare_with_tmb(scored, DrawSettings(), seed=0).iloc[0]
 
 

@@ -89,10 +89,11 @@ def test_each_distinct_panel_gets_one_refit(models):
     first = on_panels(whole=GENES, none=GENES[50:], v1=GENES[:10], v2=GENES[:10] + GENES[50:])
     second = on_panels("d", **{"V1": GENES[5:20], "../x y": GENES[:3]})
     panels = distinct_panels([first, second])
-    assert panels == distinct_panels([second, first])
+    assert panels == distinct_panels([second, first, first])
     model = models["best_forest"]
     fits = {fit.name: fit for fit in refits(model, panels, SEARCH.study, SEARCH.settings)}
-    assert list(fits) == ["best_forest._x_y", "best_forest.V1", "best_forest.v1-2"]
+    assert list(fits) == [f"best_forest.{panel}" for panel in ("_x_y", "V1", "v1-2", "v2")]
+    assert fits["best_forest.v1-2"].trees == fits["best_forest.v2"].trees
 
     refit, labels = fits["best_forest.V1"], TRAINING.samples["response"] == "PR"
     forest = RandomForestClassifier(15, max_depth=5, random_state=100)

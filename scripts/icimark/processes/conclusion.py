@@ -31,14 +31,15 @@ def conclude(
         discover(search, name, screen, folds, simulated) for name in search.settings.model_methods
     ]
     models = [model for model, _ in found]
+    best_worst = summary.best_against_worst(search, screen)
     return models, {
         "screen": screen,
         "null": null,
         "folds": folds,
         "audit": check_table(check for _, checks in found for check in checks),
         "models": summary.model_table(models, screen),
-        "methods": summary.method_table(search, screen, null),
-        "best_worst": summary.best_against_worst(search, screen),
+        "methods": summary.method_table(search, screen, null, best_worst),
+        "best_worst": best_worst,
         "agreement": summary.agreement(screen),
         "set_size": summary.size_effect(screen),
     }

@@ -37,15 +37,13 @@ def refits(
 ) -> Iterator[ProcessModel]:
     """The model fitted again to the training data on the genes that each panel has.
 
-    Panels with the same part of the genes share the refit named after the first. A count keeps
-    the selected genes that are on the panel, and gets a new threshold.
+    A panel with all of the genes needs no refit, and one with none gets none. A count keeps the
+    selected genes that are on the panel, and gets a new threshold.
     """
-    done = {(), model.genes}
     for panel, assayed in panels.items():
         genes = tuple(gene for gene in model.genes if gene in assayed)
-        if genes in done:
+        if genes in ((), model.genes):
             continue
-        done.add(genes)
         refit = fit_model(
             study,
             genes,

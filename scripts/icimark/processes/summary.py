@@ -25,7 +25,7 @@ MODEL_COLUMNS = (
 METHOD_COLUMNS = (
     *("method", "n_sets", "n_passing", "n_passing_trees", "highest_train", "highest_validation"),
     *("highest_tested", "null_median", "p", "null_median_tmb", "p_tmb"),
-    *("n_training", "n_validation", "tmb_train", "tmb_validation"),
+    *("best_worst_p", "n_training", "n_validation", "tmb_train", "tmb_validation"),
 )
 
 
@@ -44,7 +44,9 @@ def model_table(models: Iterable[ProcessModel], screen: pd.DataFrame) -> pd.Data
     return merged.reindex(columns=MODEL_COLUMNS)
 
 
-def method_table(search: Search, screen: pd.DataFrame, null: pd.DataFrame) -> pd.DataFrame:
+def method_table(
+    search: Search, screen: pd.DataFrame, null: pd.DataFrame, best_worst: pd.DataFrame
+) -> pd.DataFrame:
     """What each screen found, against shuffled labels and against TMB."""
     by_method, shuffled = screen.groupby("method", sort=False), null.groupby("method")
     table = pd.DataFrame(
@@ -58,6 +60,7 @@ def method_table(search: Search, screen: pd.DataFrame, null: pd.DataFrame) -> pd
             "p": by_method["p_familywise"].min(),
             "null_median_tmb": shuffled["within_tmb"].median(),
             "p_tmb": by_method["p_familywise_tmb"].min(),
+            "best_worst_p": best_worst.groupby("method")["p"].first(),
         },
         index=pd.Index(search.settings.screened, name="method"),
     )
