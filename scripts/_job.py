@@ -6,6 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
+# The library beside the scripts must win over any other icimark that is installed.
+sys.path.insert(0, str(Path(__file__).parent))
+
 from icimark.errors import IcimarkError
 
 

@@ -25,15 +25,21 @@ def make_cohort(name="test", *, expression=None, mutations=None, panels=None, in
     return Cohort(CohortInfo(name, **(info or {})), samples, expression, mutations, panels or {})
 
 
-def snakemake(folder, config, *arguments, env=None):
-    """Run the workflow in a folder, with a config given as a dictionary."""
+def snakemake_command(folder, config, *arguments, workflow=ROOT):
+    """The command that runs the workflow with a config given as a dictionary."""
     path = Path(folder) / "test.yaml"
     path.write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", ROOT / "Snakefile"]
+    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", workflow / "Snakefile"]
     if "--cores" not in arguments:
         command += ["--cores", "2"]
+    return [*command, "--configfile", path]
+
+
+def snakemake(folder, config, *arguments, env=None, workflow=ROOT, **options):
+    """Run the workflow in a folder. Further options go to `subprocess.run`."""
     return subprocess.run(
-        [*command, "--configfile", path],
+        snakemake_command(folder, config, *arguments, workflow=workflow),
+        **options,
         cwd=folder,
         env=os.environ | (env or {}),
         capture_output=True,

@@ -1,0 +1,69 @@
+"""A change reruns what depends on it and no more, and nothing stale reaches the report."""
+
+import re
+import shutil
+
+import pytest
+
+from icimark.tsv import read_tsv
+from small_study import finish, table_hashes
+from support import ROOT
+
+pytestmark = pytest.mark.workflow
+
+
+def rules_to_run(folder, config, **options):
+    return set(re.findall(r"^(?:local)?rule (\w+):", finish(folder, config, "-n", **options), re.M))
+
+
+def test_a_second_run_does_nothing(finished, copy):
+    assert "Nothing to be done" in finish(copy, finished.config)
+
+
+def test_a_changed_setting_reruns_its_own_model_only(finished, copy):
+    config = finished.config | {"pairs": {"mine": {"train": "first", "reversal": 0.8}}}
+    rules = rules_to_run(copy, config)
+    assert {"discover_pairs", "score", "report_page"} <= rules
+    assert not rules & {"fetch", "screen_processes"}
+
+
+def test_a_changed_input_file_reaches_the_scores(finished, copy):
+    table = copy / "my data" / "second_samples.csv"
+    table.write_text(table.read_text().replace(",PD,", ",PR,", 1))
+    before = read_tsv(finished.results / "performance.tsv").set_index(["model", "cohort"])
+    finish(copy, finished.config)
+    after = read_tsv(copy / "my results" / "performance.tsv").set_index(["model", "cohort"])
+    gained = (after["n_responders"] - before["n_responders"])["mine"]
+    assert gained.to_dict() == {"first": 0, "second": 1}
+
+
+def test_a_changed_library_module_reruns_the_jobs_that_import_it(finished, copy, tmp_path):
+    workflow = tmp_path / "workflow"
+    for folder in ("config", "envs", "profiles", "resources", "rules", "scripts"):
+        shutil.copytree(
+            ROOT / folder, workflow / folder, ignore=shutil.ignore_patterns("downloads")
+        )
+    shutil.copy(ROOT / "Snakefile", workflow)
+    assert not rules_to_run(copy, finished.config, workflow=workflow)
+
+    with (workflow / "scripts/icimark/processes/boosting.py").open("a") as module:
+        module.write("\nCHANGED = True\n")
+    rules = rules_to_run(copy, finished.config, workflow=workflow)
+    assert {"screen_processes", "report_page"} <= rules
+    assert not rules & {"fetch", "discover_pairs"}
+
+
+def test_two_configs_in_one_folder_never_mix(finished, copy):
+    """The other config has other data under the same cohort name, and the same results folder."""
+    entry = {key: finished.config["cohorts"]["second"][key] for key in ("samples", "expression")}
+    finish(copy, {"results": "my results", "shipped_models": False, "cohorts": {"first": entry}})
+    results = copy / "my results"
+    scores = read_tsv(results / "scores.tsv")
+    assert scores["sample"].str.fullmatch(r"B\d+").all()
+    assert not {"mine", "tmb", "best_forest"} & set(scores["model"])
+    page = (results / "report.html").read_text()
+    assert "best_forest" not in page
+    assert 'id="pairs"' not in page
+
+    finish(copy, finished.config)
+    assert finished.tables.items() <= table_hashes(results).items()
