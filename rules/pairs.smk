@@ -66,9 +66,9 @@ rule resample_pairs:
         model=PAIR_NAMES,
     conda:
         ENV
-    threads: lambda wildcards, input: min(8, grows(1, per_mb=0.03)(wildcards, input, 1))
+    threads: lambda wildcards, input: min(8, grows(1, per_mb=0.02)(wildcards, input, 1))
     resources:
-        mem_mb=grows(1500, per_mb=6),
+        mem_mb=grows(1500, per_mb=8),
         runtime=grows(20, per_mb=0.2),
     params:
         study=lambda wildcards: PAIR_STUDIES[wildcards.model],
@@ -94,9 +94,9 @@ rule discover_pairs:
         model=PAIR_NAMES,
     conda:
         ENV
-    threads: lambda wildcards, input: min(8, grows(1, per_mb=0.03)(wildcards, input, 1))
+    threads: lambda wildcards, input: min(8, grows(1, per_mb=0.02)(wildcards, input, 1))
     resources:
-        mem_mb=grows(1500, per_mb=6),
+        mem_mb=grows(1500, per_mb=8),
         runtime=grows(20, per_mb=0.2),
     params:
         study=lambda wildcards: PAIR_STUDIES[wildcards.model],

@@ -64,9 +64,11 @@ def test_a_difference_between_pooled_cohorts_does_not_pass_for_signal():
     values[second, :5] += 10
     responds = (np.arange(60) % 10 == 0) != second
     data = by_hand.training_set(values, responds, cohorts=np.where(second, "b", "a"))
-    found = checks_of(data, 0)["permutation"]
-    assert found.value >= 0.8
-    assert found.p > 0.5
+    found = checks_of(data, 0)
+    assert found["permutation"].value >= 0.8
+    assert found["permutation"].p > 0.5
+    assert found["folds_without_model"].value < 1
+    assert found["nested_cv_auc"].value < 0.65
 
 
 @pytest.mark.parametrize("seed", range(5))

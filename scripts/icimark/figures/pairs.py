@@ -117,7 +117,7 @@ def _discovery(model: pd.Series, own: Tables) -> tuple[Figure, str]:
     has_curve, has_null = len(own["curve"]) > 0, bool(pd.notna(model["permutation_p"]))
     figure, axes = panels(1 + has_curve + has_null, size=(2.4 if has_curve else 3.0, 2.1))
     _funnel(axes[0], own["funnel"])
-    axes[0].set_title(f"Pairs left (n = {model['n']:.0f})")
+    axes[0].set_title(f"Left at each step (n = {model['n']:.0f})")
     caption = "The bars count what passes each step, on a log scale."
     if model["exploratory"]:
         caption += " No candidate passes FDR, so the selected pairs are merely the top-ranked."
@@ -147,7 +147,7 @@ def _curve(axes: Axes, curve: pd.DataFrame) -> None:
     axes.plot(curve["k"], curve["geometric_mean"], ".-", markersize=3, linewidth=0.8)
     axes.axvline(chosen, **GUIDE)
     axes.set(xscale="log", xlabel="Pairs voting, k", title=f"Chosen: k = {chosen}")
-    axes.set_ylabel("Geometric mean of PPV, NPV")
+    axes.set_ylabel("√(PPV × NPV)")
     ticks = [k for k in (1, 3, 10, 30, 100, 300, 1000, 3000) if k <= curve["k"].max()]
     axes.set_xticks(ticks, map(str, ticks))
     axes.xaxis.set_minor_locator(NullLocator())

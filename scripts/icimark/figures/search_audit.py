@@ -9,6 +9,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
+from icimark.figures.plots import p_text
 from icimark.figures.style import BLUE, GREY, GUIDE, VERMILION
 
 
@@ -22,7 +23,7 @@ def draw_null(axes: Axes, null: ArrayLike, observed: float, p: float, statistic:
     axes.stairs(counts, edges, fill=True, color=GREY)
     top = max(counts.max(), 1)
     axes.vlines(observed, 0, top * 1.05, color=VERMILION)
-    label = f"observed {observed:.2f}, p = {p:.2g}"
+    label = f"observed {observed:.2f}, {p_text(p)}"
     axes.text(0.03, 1, label, transform=axes.transAxes, va="top", color=VERMILION, fontsize=7)
     axes.set(xlabel=statistic, ylabel=f"Shuffles (n = {len(values):,})", ylim=(0, top * 1.25))
     axes.xaxis.set_major_locator(MaxNLocator(4))

@@ -82,8 +82,19 @@ def run_fold(
 
 
 def auc_on(data: TrainingSet, model: PairModel) -> float:
-    """A sample with no score stays in, undecided, as leaving it out would flatter the model."""
-    return auc(data.responds, model.vote(data.expression_of(model.genes))["score"].fillna(0.5))
+    """The AUC over responders and non-responders of one cohort; 0.5 if no cohort has both.
+
+    Pooled cohorts differ in response rate, so a pair that only told them apart would otherwise
+    score well. A sample with no score stays in, undecided, as leaving it out would flatter too.
+    """
+    scores = model.vote(data.expression_of(model.genes))["score"].fillna(0.5).to_numpy()
+    aucs, weights = [], []
+    for rows in data.samples.groupby("cohort").indices.values():
+        responds = data.responds[rows]
+        if comparisons := responds.sum() * (~responds).sum():
+            aucs.append(auc(responds, scores[rows]))
+            weights.append(comparisons)
+    return float(np.average(aucs, weights=weights)) if aucs else 0.5
 
 
 def resample(

@@ -15,16 +15,15 @@ def impute_knn(values: np.ndarray, k: int) -> np.ndarray:
 
     R first splits more than 1,500 genes into clusters, to save time. This searches all genes.
     """
-    missing = np.isnan(values)
-    usable = missing.sum(axis=1) <= values.shape[1] // 2
+    usable = np.flatnonzero(np.isnan(values).sum(axis=1) <= values.shape[1] // 2)
     donors = values[usable]
-    filled = donors.copy()
-    for gene, nearest in _nearest(donors, k):
+    neighbours, sample_means = _nearest(donors, k), np.nan_to_num(_mean(donors, axis=0))
+    filled = values.copy()
+    for gene, nearest in neighbours:
         gaps = np.isnan(donors[gene])
-        filled[gene, gaps] = _mean(donors[nearest][:, gaps], axis=0)
-    result = values.copy()
-    result[usable] = filled
-    return np.where(np.isnan(result), np.nan_to_num(_mean(donors, axis=0)), result)
+        filled[usable[gene], gaps] = _mean(donors[nearest][:, gaps], axis=0)
+    np.copyto(filled, sample_means, where=np.isnan(filled))
+    return filled
 
 
 def _nearest(values: np.ndarray, k: int) -> list[tuple[int, np.ndarray]]:

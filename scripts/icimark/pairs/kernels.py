@@ -50,14 +50,17 @@ def _add_bits(a: Any, b: Any, c: Any) -> Any:
 
 
 @_part
-def _add_rows(counter: Array, table: Array, rows: Array, n: int, fresh: bool) -> None:
-    """Add the table's rows[:n] to the counter, or if `fresh` set it to their sum.
+def _clear(counter: Array) -> None:
+    for bit in range(len(counter)):
+        store(counter, bit, none())
+
+
+@_part
+def _add_rows(counter: Array, table: Array, rows: Array, n: int) -> None:
+    """Add the table's rows[:n] to the counter.
 
     The rows are read in steps of eight, so those just past n must name a row of zeros.
     """
-    if fresh:
-        for bit in range(len(counter)):
-            store(counter, bit, none())
     ones, twos, fours = load(counter, 0), load(counter, 1), load(counter, 2)
     for step in range((n + STEP - 1) // STEP):
         eight = rows[step * STEP :]
@@ -118,6 +121,7 @@ def count_orders(
                     rows[s, i] = 0  # the set of no genes
                 continue
             rank, empty = ranks[start + s], s * (LANES + 1)
+            # below[r] becomes the row of the set of the block's genes whose rank is under r.
             for r in range(len(below)):
                 below[r] = 0
             for lane in range(width):
@@ -126,8 +130,8 @@ def count_orders(
             for r in range(len(below)):
                 row += below[r]
                 below[r] = row
-            for size in range(width + 1):
-                store(table, empty + size, none())
+            # Each gene enters the first set that holds it, and each set joins the next.
+            _clear(table[empty : empty + width + 1])
             for lane in range(width):
                 bit = np.uint64(1) << np.uint64(lane & 63)
                 table[below[rank[first + lane]] + 1, lane >> 6] |= bit
@@ -138,7 +142,9 @@ def count_orders(
             for i in range(len(genes)):
                 rows[s, i] = below[rank[genes[i]]]
         for i in range(len(genes)):
-            _add_rows(counters[i], table, rows[:, i], n, start == 0)
+            if start == 0:
+                _clear(counters[i])
+            _add_rows(counters[i], table, rows[:, i], n)
 
 
 @_part
@@ -254,7 +260,8 @@ def grow_combinations(
             n = _keep_uncovered(covers, added, uncovered, n)
             gain, group = 0, 0
             while gain < n and group < len(covers):
-                _add_rows(counter, covers[group], uncovered, n, gain >= 0)
+                _clear(counter)
+                _add_rows(counter, covers[group], uncovered, n)
                 better = _at_least(counter, gain + 1)
                 while any_set(better):
                     word = 0
@@ -268,7 +275,7 @@ def grow_combinations(
 
 @_part
 def _list_exceptions(a: Array, b: Array, real: Array, samples: Array, blank: int) -> int:
-    """List the samples with a <= b, then `blank`s. Gives how many."""
+    """List the samples with a <= b, then `blank`s. Gives how many. It needs 16 spare places."""
     n = 0
     for word in range(len(real)):
         low = at_most(load(a, 2 * word), load(b, 2 * word))
@@ -331,5 +338,6 @@ def most_responders(
                 z = _list_exceptions(by_gene[genes[i]], by_gene[b], real, samples, blank)
                 seen[z] = True
                 for group in range(len(shuffles)):
-                    _add_rows(counter, shuffles[group], samples, z, z >= 0)
+                    _clear(counter)
+                    _add_rows(counter, shuffles[group], samples, z)
                     _raise_to(highest[z, group], counter)
