@@ -45,7 +45,7 @@ class Source(Settings):
     sha256: Sha256 | None = None
     """If given, a file with another hash is refused. With `member`, it is that file's hash."""
     member: str | None = None
-    """The name of the file wanted. Every location with another name is a tar archive that has it."""
+    """The name of the file wanted. A location with another name is a tar archive that has it."""
     otherwise: "Source | None" = None
     """What to take if no location gives the file, such as a member of an archive."""
 

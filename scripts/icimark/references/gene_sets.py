@@ -128,7 +128,7 @@ def _table_rows(
     quality.count("dropped", "rows with no gene", blank.sum())
     if len(unnamed := genes[~blank & (names == "")]):
         raise IcimarkError(
-            f"{path}: the row of '{unnamed.iloc[0]}' names no set. Fill '{set_column}' in every row."
+            f"{path}: the row of '{unnamed.iloc[0]}' has no '{set_column}'. Fill in every row."
         )
     for name, members in genes[~blank].groupby(names.map(_on_one_line)):
         # Papers' tables often list all of a set's genes in one cell.
