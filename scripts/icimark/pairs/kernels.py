@@ -236,7 +236,7 @@ def _keep_uncovered(covers: Array, candidate: int, samples: Array, n: int) -> in
     left = 0
     for i in range(n):
         samples[left] = samples[i]
-        left += 1 - (np.int64(group[samples[i], lane >> 6]) >> (lane & 63) & 1)
+        left += int(not group[samples[i], lane >> 6] & np.uint64(1) << np.uint64(lane & 63))
     for i in range(STEP):
         samples[left + i] = len(group) - 1
     return left

@@ -23,6 +23,9 @@ _WORD_VECTOR = ir.VectorType(ir.IntType(64), WORDS)
 _SHORT_VECTOR = ir.VectorType(ir.IntType(16), SHORTS)
 _FLAG_VECTOR = ir.VectorType(ir.IntType(1), SHORTS)
 
+# Kernels call these without the first argument, which their declared type does not allow for.
+_operation: Callable[[Callable[..., Any]], Any] = intrinsic
+
 
 def lane_rows(*shape: int) -> np.ndarray:
     """A zeroed array of values, aligned so that none straddles two cache lines."""
@@ -62,7 +65,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(builder.bitcast(data, _WORD_VECTOR.as_pointer()), [values[1]])
 
 
-@intrinsic
+@_operation
 def load(typing_context: Any, array: Any, index: Any) -> Any:
     """The value at this index of a contiguous array, counting in steps of 512 bits."""
 
@@ -72,7 +75,7 @@ def load(typing_context: Any, array: Any, index: Any) -> Any:
     return _LANES(array, types.intp), emit
 
 
-@intrinsic
+@_operation
 def store(typing_context: Any, array: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=1)
@@ -80,13 +83,13 @@ def store(typing_context: Any, array: Any, index: Any, value: Any) -> Any:
     return types.void(array, types.intp, _LANES), emit
 
 
-@intrinsic
+@_operation
 def none(typing_context: Any) -> Any:
     """The value with no bit set."""
     return _LANES(), lambda *_: ir.Constant(_WORD_VECTOR, None)
 
 
-@intrinsic
+@_operation
 def any_set(typing_context: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         nonzero = builder.icmp_unsigned("!=", values[0], ir.Constant(_WORD_VECTOR, None))
@@ -96,7 +99,7 @@ def any_set(typing_context: Any, value: Any) -> Any:
     return types.boolean(_LANES), emit
 
 
-@intrinsic
+@_operation
 def add_popcounts(typing_context: Any, totals: Any, value: Any) -> Any:
     """Add to each of eight 64-bit totals the number of bits set in that word of the value."""
 
@@ -108,19 +111,19 @@ def add_popcounts(typing_context: Any, totals: Any, value: Any) -> Any:
     return _LANES(_LANES, _LANES), emit
 
 
-@intrinsic
+@_operation
 def word_of(typing_context: Any, value: Any, index: Any) -> Any:
     """One of the eight 64-bit words."""
     return types.uint64(_LANES, types.intp), lambda _, builder, __, v: builder.extract_element(*v)
 
 
-@intrinsic
+@_operation
 def lowest_bit(typing_context: Any, word: Any) -> Any:
     """The position of the lowest set bit of a word, or 64 if there is none."""
     return types.int64(types.uint64), lambda _, b, __, v: b.cttz(v[0], ir.IntType(1)(0))
 
 
-@intrinsic
+@_operation
 def shift_in(typing_context: Any, shorts: Any, bits: Any) -> Any:
     """Double each of 32 16-bit numbers, and add bit i of `bits` to number i."""
 
@@ -132,7 +135,7 @@ def shift_in(typing_context: Any, shorts: Any, bits: Any) -> Any:
     return _LANES(_LANES, types.uint32), emit
 
 
-@intrinsic
+@_operation
 def at_most(typing_context: Any, left: Any, right: Any) -> Any:
     """Compare two sets of 32 unsigned 16-bit numbers: bit i says that left i <= right i."""
 

@@ -38,7 +38,7 @@ class Cells:
 
     def __init__(self, counts: np.ndarray, stability: float) -> None:
         self.n_others, self.n_responders = counts.shape[0] - 1, counts.shape[1] - 1
-        x, y = np.indices(counts.shape, sparse=True)
+        x, y = np.ogrid[: counts.shape[0], : counts.shape[1]]
         self.counts = counts * (x >= fewest_stable(stability, self.n_others))
         # The reversal rate times both class sizes: a whole number.
         self.margin = x * self.n_responders - y * self.n_others

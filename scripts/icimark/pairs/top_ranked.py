@@ -19,7 +19,8 @@ def top_ranked_pairs(scan: Scan, ranks: np.ndarray, responds: np.ndarray, k: int
         found = scan.pairs(scan.cells.strongest(reversing, size), _POOLS[-1])
         a, b, x, y = found.T
         left = found[np.lexsort((shift[b] - shift[a], -scan.cells.margin[x, y]))]
-        chosen, used = [], np.zeros(ranks.shape[1], bool)
+        chosen: list[np.ndarray] = []
+        used = np.zeros(ranks.shape[1], bool)
         while len(left) and len(chosen) < k:
             chosen.append(left[0].copy())
             used[left[0, :2]] = True
