@@ -13,7 +13,7 @@ from matplotlib.ticker import NullLocator
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.plots import interval_text
 from icimark.figures.search_audit import draw_estimates, draw_null, draw_stability
-from icimark.figures.style import BLUE, GREY, GUIDE, PAGE_WIDTH, SKY, VERMILION, panels
+from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, SKY, VERMILION, panels
 from icimark.models.base import NON_RESPONDER, RESPONDER
 
 _STAGES = {
@@ -165,7 +165,7 @@ def _orderings(orderings: pd.DataFrame) -> Figure:
     colours = ListedColormap([BLUE, GREY, VERMILION])
     grid = {"edgecolors": "white", "linewidth": 0.3} if n <= 100 else {"rasterized": True}
     axes.pcolormesh(signs[:, order], cmap=colours, vmin=-1, vmax=1, **grid)
-    axes.axvline(n_others, color="white", linewidth=4)
+    axes.axvline(n_others, color=BLACK)
     axes.set_yticks(np.arange(len(pairs)) + 0.5, pairs)
     labels = [f"Non-responders (n = {n_others})", f"Responders (n = {n - n_others})"]
     axes.set_xticks([n_others / 2, (n + n_others) / 2], labels)

@@ -8,6 +8,7 @@ operations, whatever the number of lanes.
 Callers pass all working memory, made by `lanes.lane_rows`. Indexes are not checked.
 """
 
+from functools import partial
 from typing import Any
 
 import numba
@@ -33,8 +34,9 @@ Array = np.ndarray
 STEP = 8  # rows added at once
 
 # Nothing here allocates. Counting references to arrays would cost more than the arithmetic.
-_kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
-_part: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False)
+_compile: Any = partial(numba.njit, error_model="numpy", _nrt=False)
+_kernel = _compile(cache=True, nogil=True)
+_part = _compile(forceinline=True, no_cpython_wrapper=True)
 
 
 def counter_depth(most: int) -> int:
