@@ -164,11 +164,12 @@ def test_progress_is_shown(server, fetch, capsys):
     assert "big.gz: 100%" in capsys.readouterr().err
 
 
-def test_a_password_is_in_no_message_or_path(server, fetch, caplog):
+def test_a_password_or_token_is_in_no_message_or_path(server, fetch, caplog):
     server.url("/good", TABLE)
     base = f"http://me:hunter2@{server.host}"
     with pytest.raises(IcimarkError) as error:
-        fetch(f"{base}/bad")
+        fetch(f"{base}/bad?name=GO&X-Amz-Signature=hunter2&token=hunter2")
+    assert "name=GO" in str(error.value)
     assert "hunter2" not in f"{error.value} {fetch(f'{base}/good')} {caplog.text}"
 
 

@@ -15,13 +15,15 @@ NOTHING = "Nothing to be done"
 
 
 @pytest.fixture
-def run(tmp_path, dead_host):
-    """Run a target on cohorts of mutations. An HTTPS request would end at our own dead port."""
+def run(tmp_path, server):
+    """Run a target on cohorts of mutations. No analysis names the gene sets, at a dead link."""
+    collections = ("go_processes", "immune_cells", "go_terms", "kegg")
+    unused = {"gene_sets": dict.fromkeys(collections, server.url("/unused.gmt"))}
 
     def run(target, files, **config):
         cohorts = {name: {"mutations": file} for name, file in files.items()}
-        config = {"cohorts": cohorts, "downloads": {"attempts": 1}, **config}
-        done = snakemake(tmp_path, config, target, env={"https_proxy": f"http://{dead_host}"})
+        config = {"cohorts": cohorts, "downloads": {"attempts": 1}, **unused, **config}
+        done = snakemake(tmp_path, config, target)
         return done.returncode, done.stdout + done.stderr
 
     return run
@@ -45,11 +47,11 @@ def test_dead_links_cost_only_their_cohorts_and_are_listed_last(run, server, dea
 
 
 def test_only_what_the_run_needs_is_fetched_and_again_if_it_is_lost(run, server, tmp_path):
-    files, unused = {"a": server.url("/a.csv", MATRIX)}, {"unused": server.url("/sets.gmt")}
-    assert run("download", files, gene_sets=unused)[0] == 0
+    files = {"a": server.url("/a.csv", MATRIX)}
+    assert run("download", files)[0] == 0
     assert [path.name for path in (tmp_path / "results" / "downloads").iterdir()] == ["a.json"]
     shutil.rmtree(tmp_path / "resources" / "downloads")
-    assert run("download", files, gene_sets=unused)[0] == 0
+    assert run("download", files)[0] == 0
     assert server.hits == {"/a.csv": 2}
 
 

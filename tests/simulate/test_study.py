@@ -75,7 +75,7 @@ def test_the_signal_is_in_the_planted_genes_and_holds_in_new_patients(simulation
 
     for a, b in planted.pairs:
         above = fpkm.loc[a] > fpkm.loc[b]
-        assert above[~responded].mean() - above[responded].mean() > 0.8
+        assert above[~responded].mean() - above[responded].mean() > 0.7
     assert auc(np.log2(fpkm.loc[list(planted.immune)] + 1).mean(), responded) > 0.7
     assert auc(mutations[list(planted.process)].sum(axis=1), responded) > 0.9
     assert auc(patients["os_days"], responded) > 0.7

@@ -45,7 +45,7 @@ class Source(Settings):
     sha256: Sha256 | None = None
     """If given, a file with another hash is refused. With `member`, it is that file's hash."""
     member: str | None = None
-    """The name of the file wanted. A location with another name is a tar archive that has it."""
+    """If the location is a tar archive, the name of the file wanted from it."""
     otherwise: "Source | None" = None
     """What to take if no location gives the file, such as a member of an archive."""
 

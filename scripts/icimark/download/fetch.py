@@ -10,7 +10,7 @@ from icimark.config.sources import DownloadSettings, Source, is_url
 from icimark.download.archive import extract
 from icimark.download.atomic import locked
 from icimark.download.failures import Failures
-from icimark.download.layout import path_of, why_missing, without_password
+from icimark.download.layout import path_of, why_missing, without_secrets
 from icimark.download.record import Fetched, FetchedFile, key_of
 from icimark.download.verify import FetchError, verify
 from icimark.errors import IcimarkError
@@ -54,7 +54,7 @@ class Fetcher:
         for option in source.alternatives:
             # What is on disk already comes first: an earlier run may have found the rest dead.
             for location in sorted(option.location, key=self._is_absent):
-                shown = without_password(location)
+                shown = without_secrets(location)
                 try:
                     path, digest = self._file(location, option)
                 except FetchError as error:
@@ -66,7 +66,7 @@ class Fetcher:
                     return FetchedFile(
                         key_of(source),
                         shown,
-                        _member_at(self._path(location), option),
+                        option.member,
                         str(path),
                         digest,
                         size,
@@ -77,9 +77,9 @@ class Fetcher:
     def _file(self, location: str, source: Source) -> tuple[Path, str]:
         path = self._path(location)
         try:
-            if member := _member_at(path, source):
+            if source.member:
                 self._obtain_once(location, None)
-                path = extract(path, member, self.members)
+                path = extract(path, source.member, self.members)
                 return path, verify(path, source.sha256)
             return path, self._obtain_once(location, source.sha256)
         except OSError as error:  # a full disk, or a folder that is not ours
@@ -131,8 +131,3 @@ def _cached(path: Path, sha256: str | None) -> str | None:
     with suppress(FileNotFoundError, FetchError):
         return verify(path, sha256)
     return None
-
-
-def _member_at(path: Path, source: Source) -> str | None:
-    """What to take out of this file, unless it is the wanted file itself."""
-    return source.member if source.member and Path(source.member).name != path.name else None

@@ -13,7 +13,7 @@ from icimark import __version__
 from icimark.config.sources import DownloadSettings
 from icimark.download.atomic import replacing
 from icimark.download.failures import NO_NETWORK, Failures
-from icimark.download.layout import host_of, without_password
+from icimark.download.layout import host_of, without_secrets
 from icimark.download.verify import FetchError, TransientError, WrongHashError, verify
 
 CONNECT_SECONDS = 10
@@ -57,7 +57,7 @@ def _with_retries(url: str, target: Path, sha256: str | None, settings: Download
             waited = time.monotonic() - start >= CONNECT_SECONDS / 2
             if waited and isinstance(error, UnreachableError):
                 raise
-            log.warning("%s: %s; trying again", without_password(url), error)
+            log.warning("%s: %s; trying again", without_secrets(url), error)
             pause = max(FIRST_PAUSE_SECONDS * 2**retry, error.retry_after)
             time.sleep(min(pause, LONGEST_PAUSE_SECONDS))
     return _attempt(url, target, sha256, settings.timeout)
@@ -89,7 +89,7 @@ def _request(url: str, timeout: float) -> requests.Response:
             raise UnreachableError(host_of(last_url or url), _root_cause(error)) from None
         raise TransientError("the server closed the connection") from None
     except (requests.RequestException, ValueError) as error:
-        raise FetchError(without_password(str(error))) from None
+        raise FetchError(without_secrets(str(error))) from None
 
 
 def _check_status(response: requests.Response) -> None:

@@ -10,15 +10,17 @@ from urllib.parse import quote, unquote, urlsplit
 from icimark.config.sources import Source, is_url
 from icimark.errors import IcimarkError, suggestion
 
+_TOKEN = re.compile(r"([?&][^=&]*(?:token|key|sig|secret|pass|auth|credential)[^=&]*=)[^&#]*", re.I)
+
 
 def host_of(url: str) -> str:
     """The host, with its port if it names one."""
     return urlsplit(url).netloc.rpartition("@")[2].lower()
 
 
-def without_password(location: str) -> str:
-    """A location as messages and records show it."""
-    return re.sub(r"://[^/?#]*@", "://", location, count=1)
+def without_secrets(location: str) -> str:
+    """A location as messages, records and so the report show it: with no password or token."""
+    return _TOKEN.sub(r"\1...", re.sub(r"://[^/?#]*@", "://", location, count=1))
 
 
 def path_of(location: str, folder: str | Path) -> Path:

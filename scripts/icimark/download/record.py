@@ -13,7 +13,7 @@ from icimark.config.sources import Source
 @dataclass(frozen=True)
 class FetchedFile:
     source: str  # key_of the source that asked for it
-    location: str  # the path or URL that gave it, with no password
+    location: str  # the path or URL that gave it, with no password or token
     member: str | None
     path: str
     sha256: str

@@ -7,7 +7,8 @@ import pandas as pd
 
 from icimark.config.references import SampleValuesSettings
 from icimark.errors import IcimarkError, listing
-from icimark.inputs.cells import check_decoded, find_name, is_missing, looks_numeric, to_numbers
+from icimark.inputs.cells import check_decoded, find_name, is_missing, looks_numeric
+from icimark.inputs.columns import as_numbers
 from icimark.inputs.quality import Quality
 from icimark.inputs.sample_ids import barcode, match_ids
 from icimark.inputs.table import read_table
@@ -32,13 +33,7 @@ def read_sample_values(
     ids = table.iloc[:, place]
     _refuse_shared_rows(matches, owner, cohorts, where)
 
-    columns = _value_columns(table, place, settings, quality, where)
-    numbers = pd.DataFrame(
-        {
-            name: to_numbers(cells.set_axis(ids), f"{where}, column '{name}'")
-            for name, cells in columns.items()
-        }
-    ).reset_index(drop=True)
+    numbers = _as_numbers(_value_columns(table, place, settings, quality, where), ids, where)
     parts = []
     for cohort, samples in cohorts.items():
         mine = {sample: found for (name, sample), found in matches.items() if name == cohort}
@@ -156,7 +151,7 @@ def _refuse_shared_rows(matches: Matches, owner: pd.Series, cohorts: Samples, wh
 
 def _value_columns(
     table: pd.DataFrame, ids: int, settings: SampleValuesSettings, quality: Quality, where: str
-) -> dict[str, pd.Series]:
+) -> pd.DataFrame:
     skipped = {ids, *(place_of(name, table, where) for name in settings.skip)}
     names = list(settings.columns)
     for place, (name, cells) in enumerate(table.items() if not names else ()):
@@ -173,4 +168,15 @@ def _value_columns(
     if not columns or columns.keys() & KEY:
         raise IcimarkError(f"{where}: it needs a column of numbers, not called {' or '.join(KEY)}.")
     check_decoded(columns, where)
-    return columns
+    return pd.DataFrame(columns)
+
+
+def _as_numbers(cells: pd.DataFrame, ids: pd.Series, where: str) -> pd.DataFrame:
+    """All columns at once, as one may show what a comma in another means."""
+
+    def place(row: int, column: int) -> str:
+        return f"{where}, column '{cells.columns[column]}', row {ids.iloc[row]}"
+
+    codes, texts = pd.factorize(cells.to_numpy().ravel())
+    numbers = as_numbers(texts, codes.reshape(cells.shape), where, place)
+    return pd.DataFrame(numbers, cells.index, cells.columns)

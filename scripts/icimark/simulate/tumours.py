@@ -16,6 +16,7 @@ from icimark.simulate.genes import Planted
 # From the least benefit to the most, with each response's share of the patients.
 RESPONSES = {"PD": 0.47, "SD": 0.18, "PR": 0.23, "CR": 0.12}
 _PAIRS_TURN_AT = 0.15  # the benefit at the middle of stable disease
+_ONE_WRONG_IN = 14  # each pair is the wrong way round in some samples, so only a vote is right
 _MODULES = 12  # groups of genes that rise and fall together, for no reason that matters here
 
 
@@ -73,10 +74,11 @@ class Simulation:
         level[immune] = fixed.uniform(3, 8, immune.sum())
 
         # The genes of a pair move together, so that their order says more than either alone.
-        lead = _PAIRS_TURN_AT - samples["benefit"].to_numpy() + random.normal(0, 0.3, n)
-        for pair in self.planted.pairs:
+        lead = _PAIRS_TURN_AT - samples["benefit"].to_numpy() + random.normal(0, 0.2, n)
+        turn = random.permutation(n) % _ONE_WRONG_IN
+        for i, pair in enumerate(self.planted.pairs):
             rows, shared = genes.get_indexer(pair), random.normal(0, 1.3, n)
-            gap = 1.6 * np.tanh(1.5 * lead) + random.normal(0, 0.6, n)
+            gap = np.where(turn == i, -1.5, 1.5) * np.tanh(2.5 * lead) + random.normal(0, 0.3, n)
             change[rows] = shared + np.outer([0.5, -0.5], gap)
             level.iloc[rows] = fixed.uniform(5, 8)
 
