@@ -193,7 +193,7 @@ cohorts:
       location: https://raw.githubusercontent.com/AuslanderLab/Mutated_pathway_ICI_prediction/2cb5ed3feeb613bbc17cc5091595181e99187183/00_Data/msk_tmb_clin.csv
       sha256: 596c4e9cdb9c03db41edc6118ecd604aca80c224e50a9793302a9f4cbaed9ba4
     columns:
-      cancer_type: type
+      cancer_type: {column: type, labels: {NAN: OTHER}}
       os_time: {column: survival, unit: months}
       tmb: {column: TMB_SCORE, unit: mutations per Mb}
 
@@ -205,7 +205,8 @@ cohorts:
     mutations: {panels: [IMPACT341, IMPACT410, IMPACT468]}
     columns:
       therapy: DRUG_TYPE
-      cancer_type: {column: CANCER_TYPE, labels: {Melanoma: SKCM}}
+      cancer_type:
+        labels: {Melanoma: SKCM, Bladder Cancer: BLCA, Colorectal Cancer: COAD, Renal Cell Carcinoma: KIRC}
       tmb: {column: [TMB_NONSYNONYMOUS, TMB_SCORE], unit: mutations per Mb}
     sha256:
       data_clinical_patient.txt: 92562176bf8cdb47c0c33e3a78811734ad5bb38505289340ff3d24833eba0a3d

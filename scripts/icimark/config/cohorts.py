@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     PositiveFloat,
     StringConstraints,
@@ -15,10 +16,17 @@ from icimark.cohort import SAMPLE_COLUMNS
 from icimark.config.base import ONE_OR_MANY, Settings, Share
 from icimark.config.columns import DAYS_IN, Column, Fact, Level, Pattern, Text, Texts
 from icimark.config.sources import Location, Sha256, Source
-from icimark.errors import suggestion
-from icimark.inputs.units import Unit
+from icimark.errors import IcimarkError, suggestion
+from icimark.inputs.units import Unit, known_unit
 
 PAN_CANCER = "PANCAN"
+
+
+def _known_unit(given: Any) -> str:
+    try:
+        return known_unit(str(given))
+    except IcimarkError as error:
+        raise ValueError(str(error)) from None
 
 
 class TableSettings(Settings):
@@ -61,7 +69,7 @@ class MatrixSettings(TableSettings):
 class ExpressionSettings(MatrixSettings):
     """Genes by samples, or samples by genes. With `geo` and no file, the values in the series."""
 
-    unit: Unit | None = None
+    unit: Annotated[Unit, BeforeValidator(_known_unit)] | None = None
     """What the values are; they are checked against it. Needed unless they leave no doubt."""
     check_unit: bool = True
     """`false` takes `unit` on trust."""
@@ -89,7 +97,7 @@ class MutationSettings(MatrixSettings):
     """The lowest read depth in the tumour to keep."""
     panels: dict[Text, Source | None] = {}
     """The gene list of each panel, by the name it has in the `panel` column. With `cbioportal`,
-    names alone will do. A single panel needs no column. Other samples are exomes."""
+    names alone will do. A single panel needs no column. An exome's panel is `exome` or `WXS`."""
     panel_matrix: bool = True
     """With `cbioportal`: the study has data_gene_panel_matrix.txt, to say who was sequenced."""
     unlisted_genes: Literal["wild_type", "unassayed"] = "wild_type"

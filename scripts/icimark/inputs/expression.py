@@ -15,6 +15,7 @@ from icimark.inputs.matrix import Matrix
 from icimark.inputs.quality import Quality
 
 _NOT_GENES = ("__", "N_")  # HTSeq's and STAR's counts of reads that fit no gene
+_LARGEST = 1e15
 _STORED_AS = {"intensity": "log2_intensity", "log2_counts": "counts"}
 
 
@@ -92,7 +93,7 @@ def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Ex
     unit, orderable = _settle_unit(matrix, lengths, options, quality)
     values = matrix.values
     if unit.endswith("counts"):
-        values = units.unlog(values, unit) if unit == "log2_counts" else values
+        values = units.unlog(values) if unit == "log2_counts" else values
         quality.name("dropped", "genes with no known length", names[keep & ~(lengths > 0)])
         keep &= lengths > 0
         reads = _library_sizes(values)
@@ -107,7 +108,7 @@ def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Ex
         values /= reads[by_name]
         values *= (1e9 / lengths[kept])[:, None]
     if unit in ("log2_fpkm", "log2_tpm"):
-        values = units.unlog(values, unit)
+        values = units.unlog(values)
     genes, values = _one_row_a_gene(names[kept], values, options.duplicates, quality)
     if unit != "log2_intensity":
         quality.count("repaired", "negative values made zero", (values < 0).sum())
@@ -134,8 +135,9 @@ def _settle_unit(
     matrix: Matrix, lengths: np.ndarray, options: ExpressionOptions, quality: Quality
 ) -> tuple[str, bool]:
     """The unit to read the values in, and whether genes can be compared within a sample."""
-    if max(np.nanmax(matrix.values), -np.nanmin(matrix.values)) > 1e15:
-        raise IcimarkError(f"{matrix.where}: values above 1e15 are not expression. Check the file.")
+    largest = max(np.nanmax(matrix.values), -np.nanmin(matrix.values))
+    if largest > _LARGEST:
+        raise IcimarkError(f"{matrix.where}: {largest:g} is too large to be expression.")
     some = units.some_samples(matrix.values, matrix.samples)
     if units.is_centred(some) if options.centred is None else options.centred:
         quality.count("assumed", "genes that are centred, so have no ordering", len(some))
@@ -147,11 +149,8 @@ def _settle_unit(
         unit = options.unit
         if options.check_unit:
             units.check_unit(unit, some, lengths, matrix.where)
-    if unit.startswith("log2_") and np.nanmax(matrix.values) > 1_000:
-        raise IcimarkError(
-            f"{matrix.where}: a value of {np.nanmax(matrix.values):,.0f} cannot be {unit}. "
-            "Check that all samples are in one unit."
-        )
+    if options.check_unit:
+        units.check_samples(unit, matrix.values, matrix.samples, matrix.where)
     return unit, True
 
 

@@ -130,6 +130,8 @@ def _header_row(records: list[_Record], width: int) -> int:
         following = records[index + 1 :]
         if len(record.cells) == width - 1:  # R's header, or a title that has separators in it
             is_title = _is_header(following[0], following[1:]) or record.filled < width / 2
+        elif len(record.cells) < width and record.filled < following[0].filled - 1:
+            is_title = True
         elif record.filled == 1:
             is_title = width > 2 or (width == 2 and bool(record.cells[0]))
         else:

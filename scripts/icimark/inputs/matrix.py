@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _ANNOTATION = re.compile(
     "|(gene)?(bio)?type|description|transcriptids?|locus"
 )
 _UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.\d+|X(\.\d+)?")
+_FEW = range(50)  # variants in one gene of one tumour
 _SUMMARY = re.compile("(grand)?total|sum|mean|average")
 
 
@@ -33,14 +35,26 @@ class Matrix:
     values: np.ndarray  # genes by samples
     lengths: np.ndarray | None = None  # of the genes, if the file has them
 
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """Only the samples that have a new name, under it. Each name must then be distinct."""
+        places = [place for place, sample in enumerate(self.samples) if sample in names]
+        samples = [names[self.samples[place]] for place in places]
+        _check_samples(samples, self.where)
+        values = self.values if len(places) == len(self.samples) else self.values[:, places]
+        return replace(self, samples=samples, values=values)
+
 
 def read_matrices(
     table: Table,
     quality: Quality,
     gene_column: str | None = None,
     probes: Mapping[str, str] | None = None,
+    blank_is_zero: bool = False,
 ) -> list[Matrix]:
-    """The matrix in a table, or several if tables with genes of their own stand side by side."""
+    """The matrix in a table, or several if tables with genes of their own stand side by side.
+
+    With `blank_is_zero`, a matrix in which no cell is 0 has its empty cells read as 0.
+    """
     names = table.names
     labels = _label_columns(table, gene_column)
     lengths = [p for p in range(1, len(names)) if len(names[p]) < 16 and _is(_LENGTH, names[p])]
@@ -51,6 +65,8 @@ def read_matrices(
             "A matrix needs a header, a column of ids, and columns of values."
         )
     text, values = table.read(labels, numbers)
+    if not len(values):
+        raise IcimarkError(f"{table.where}: no row has as many cells as the header.")
     quality.name("dropped", "lines above the header", table.titles)
     columns = dict(zip(labels, text, strict=True))
     at = {place: index for index, place in enumerate(numbers)}
@@ -64,20 +80,23 @@ def read_matrices(
             part = values if len(data) == len(numbers) else values[:, [at[p] for p in data]]
             across = [names[p] for p in data]
             matrix = _oriented(table, ids, across, part, length, gene_column, probes)
+            if blank_is_zero and not (part == 0).any():
+                is_named = np.array([not _UNNAMED.fullmatch(name) for name in matrix.samples])
+                matrix.values[np.isnan(matrix.values) & is_named] = 0
             matrices.append(_without_blanks(matrix, quality))
     _check_samples([sample for matrix in matrices for sample in matrix.samples], table.where)
     return matrices
 
 
-def holds_only_counts_of_variants(table: Table) -> bool:
-    """Whether the first rows have only small whole numbers, nearly all of them 0 or 1."""
+def holds_mutations(table: Table) -> bool:
+    """Whether a matrix has only small whole numbers, nearly all of them 0 or 1."""
     labels = set(_label_columns(table, None))
-    found = Counter(
-        cell for row in table.first_rows for place, cell in enumerate(row) if place not in labels
-    )
-    values = {cell: cells.parse_number(cell) for cell in found if not cells.is_missing(cell)}
-    others = sum(found[cell] for cell, value in values.items() if value not in (0, 1))
-    return all(value in range(20) for value in values.values()) and others < found.total() / 5
+    first = {cell for place, cell in enumerate(table.first_rows[0]) if place not in labels}
+    if any(cells.parse_number(cell, ",") not in (None, *_FEW) for cell in first):
+        return False  # which spares most files of expression a second reading
+    values = read_matrices(table, Quality(), blank_is_zero=True)[0].values
+    known = values[~np.isnan(values)]
+    return bool(np.isin(known, _FEW).all() and np.count_nonzero(known > 1) < values.size / 5)
 
 
 def _is(pattern: re.Pattern[str], name: str) -> bool:
@@ -184,7 +203,9 @@ def _without_blanks(matrix: Matrix, quality: Quality) -> Matrix:
     samples = np.flatnonzero(~is_empty & [name not in totals for name in matrix.samples])
     genes = np.flatnonzero([bool(name) and name not in totals for name in matrix.genes])
     blank = [place for place, name in enumerate(matrix.genes) if not name]
-    quality.count("dropped", "values with no gene", (~np.isnan(matrix.values[blank])).any(1).sum())
+    quality.count(
+        "dropped", "values with no gene", np.nan_to_num(matrix.values[blank]).any(1).sum()
+    )
     if not (len(genes) and len(samples)):
         raise IcimarkError(f"{matrix.where}: the table has no values.")
     values = matrix.values if len(genes) == len(matrix.genes) else matrix.values[genes]

@@ -1,6 +1,6 @@
 """From a list of variants or a 0/1 matrix to a cohort's mutations: samples by current symbols."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,8 @@ def read_mutations(
                 f"{table.where}: this is read as a 0/1 matrix, which has no variants to filter. "
                 "If it is a list of variants, give `sample_column` and `gene_column`."
             )
-        variants = _as_variants(read_matrices(table, quality, options.gene_column), quality)
+        matrices = read_matrices(table, quality, options.gene_column, blank_is_zero=True)
+        variants = _as_variants(matrices, quality)
 
     names = variants.genes
     if current_symbols:
@@ -61,7 +62,7 @@ def read_mutations(
     return pd.DataFrame(mutated, samples, genes, copy=False)
 
 
-def with_samples(mutations: pd.DataFrame, samples: Sequence[str]) -> pd.DataFrame:
+def with_samples(mutations: pd.DataFrame, samples: Collection[str]) -> pd.DataFrame:
     """Exactly these samples. One that the file lacks was sequenced and has no mutation."""
     wanted = pd.Index(samples).sort_values()
     return (
@@ -80,9 +81,7 @@ def _as_variants(matrices: list[Matrix], quality: Quality) -> Variants:
         raise IcimarkError(f"{matrix.where}: it has several tables side by side. Give one.")
     values = matrix.values
     is_missing = np.isnan(values)
-    is_odd = ~is_missing & ((values < 0) | (values != np.floor(values)))
-    if (values == 0).any():  # where no cell says 0, the empty ones do
-        is_odd |= is_missing
+    is_odd = (values < 0) | (values != np.floor(values))  # NaN too
     if is_odd.any():
         gene, sample = np.argwhere(is_odd)[0]
         found = "no value" if is_missing[gene, sample] else f"the value {values[gene, sample]:g}"

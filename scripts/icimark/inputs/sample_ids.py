@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from icimark.inputs.cells import fold
 
 _BARCODE = re.compile(r"TCGA[-._](\w\w)[-._](\w{4})(?:[-._](\d\d)(?:[A-Z]|\b|_).*)?", re.IGNORECASE)
-_FILE_ENDING = re.compile(r"[._](bam|cram|sam|cel|fastq|fq)([._]gz)?$", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[\W_]+")
+_WRAPPING = re.compile(r"^X(?=\d)|[._](bam|cram|sam|cel|fastq|fq)([._]gz)?$", re.IGNORECASE)
 _FIRST_NORMAL_CODE = "10"
 
 
@@ -62,7 +64,8 @@ def match_ids(ids: Iterable[str], targets: Iterable[str]) -> dict[str, str]:
         mine = {name: key(name) for name in left}
         theirs = _unique(free, key) if left else {}
         counts = Counter(mine.values())
-        matches |= {n: theirs[k] for n, k in mine.items() if counts[k] == 1 and k in theirs}
+        found = {n: theirs[k] for n, k in mine.items() if counts[k] == 1 and k in theirs}
+        matches |= {name: target for name, target in found.items() if _breaks_agree(name, target)}
     return matches | _match_barcodes(left - matches.keys(), all_targets)
 
 
@@ -74,8 +77,7 @@ def _unique(names: set[str], key: Callable[[str], str]) -> dict[str, str]:
 
 def _with_plain_punctuation(name: str) -> str:
     """Also without a file's ending, and the X that R puts before a digit."""
-    name = re.sub(r"^X(?=\d)", "", _FILE_ENDING.sub("", name))
-    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")
+    return _PUNCTUATION.sub("-", _WRAPPING.sub("", name).casefold()).strip("-")
 
 
 def _without_punctuation(name: str) -> str:
@@ -89,6 +91,15 @@ def _without_zeros(name: str) -> str:
         return name.removeprefix("X").removesuffix(".0").lstrip("0") or "0"
     plain = fold(_with_plain_punctuation(name))
     return plain if len(plain) >= 8 else ""
+
+
+def _breaks_agree(one: str, other: str) -> bool:
+    """One id may lack the other's punctuation between digits, but not have it elsewhere."""
+
+    def breaks(name: str) -> set[int]:
+        return set(accumulate(map(len, _without_punctuation(name).split("-")[:-1])))
+
+    return breaks(one) <= breaks(other) or breaks(other) <= breaks(one)
 
 
 def _match_barcodes(ids: set[str], targets: list[str]) -> dict[str, str]:

@@ -6,12 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from icimark.cohort import Cohort, CohortInfo, DataType, sample_table
-from icimark.errors import IcimarkError, suggestion
 from icimark.inputs.columns import Table
 from icimark.inputs.expression import ExpressionOptions, to_expression
 from icimark.inputs.frame import FrameTable
 from icimark.inputs.lists import panel_genes, read_list
-from icimark.inputs.matrix import holds_only_counts_of_variants, read_matrices
+from icimark.inputs.matrix import holds_mutations, read_matrices
 from icimark.inputs.mutations import (
     MUTATED_GENES,
     count_mutated_genes,
@@ -21,7 +20,7 @@ from icimark.inputs.mutations import (
 from icimark.inputs.quality import Quality
 from icimark.inputs.sample_ids import match_ids
 from icimark.inputs.table import FileTable
-from icimark.inputs.units import UNITS
+from icimark.inputs.units import known_unit
 from icimark.inputs.variants import VariantOptions, is_variant_list
 
 Data = str | Path | pd.DataFrame
@@ -30,9 +29,9 @@ _NAME, _PANEL = "input", "panel"
 
 
 def data_type_of(data: Data) -> DataType:
-    """Mutations are a list of variants, or a matrix whose first rows are nearly all 0 and 1."""
+    """Mutations are a list of variants, or a matrix that is nearly all 0 and 1."""
     table = _table(data)
-    is_mutations = is_variant_list(table, VariantOptions()) or holds_only_counts_of_variants(table)
+    is_mutations = is_variant_list(table, VariantOptions()) or holds_mutations(table)
     return "mutations" if is_mutations else "expression"
 
 
@@ -44,8 +43,7 @@ def expression_cohort(
     Args:
         genes: if given, only these current symbols are kept, which saves time and memory.
     """
-    if unit is not None and unit not in UNITS:
-        raise IcimarkError(f"Unknown unit '{unit}'. {suggestion(unit, UNITS)}")
+    unit = None if unit is None else known_unit(unit)
     quality = Quality("expression")
     matrices = read_matrices(_table(data), quality)
     read = to_expression(matrices, ExpressionOptions(unit=unit, genes=genes), quality)
@@ -75,7 +73,6 @@ def mutation_cohort(
     if panel is not None:
         panels[_PANEL] = panel_genes(_names(panel), "The panel")
         known["panel"] = _PANEL
-        mutations = mutations.loc[:, mutations.columns.isin(panels[_PANEL])]
     info = CohortInfo(_NAME, tmb_unit=MUTATED_GENES)
     return Cohort(info, sample_table(known, _NAME), None, mutations, panels), quality
 

@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
@@ -14,11 +16,13 @@ from pyarrow import csv as arrow_csv
 from icimark.errors import IcimarkError
 from icimark.inputs import limits
 from icimark.inputs.columns import Columns, Table, as_categories, as_numbers
-from icimark.inputs.files import GZIP, ZIP, open_text, reading, starts_with, unpacked_size
+from icimark.inputs.files import ZIP, open_text, starts_with, unpacked_size
 from icimark.inputs.header import COMMENTS, find_header
 from icimark.inputs.workbook import sheet_as_text
 
 _USUAL_MISSING = ["", "NA", "NaN", "N/A", "null"]
+_BLOCK_CHARACTERS, _BLOCK_ROWS = 2_000_000, 200  # at least; Arrow pays for each column of a block
+_MOST_LINES_IN_A_CELL = 1_000
 
 
 def read_table(path: str | Path, sheet: str | None = None) -> pd.DataFrame:
@@ -35,7 +39,7 @@ class FileTable(Table):
         self.where = str(path)
         self._path = Path(path)
         self._sheet = sheet_as_text(self._path, sheet) if starts_with(path, ZIP) else None
-        with open_text(path) if self._sheet is None else io.StringIO(self._sheet) as text:
+        with self._open() as text:
             self._header = find_header(text, self.where)
         self.names, self.first_rows = self._header.names, self._header.rows
         self.titles = self._header.titles
@@ -43,83 +47,102 @@ class FileTable(Table):
             raise IcimarkError(f"{path}: the table has a header but no rows.")
 
     def read(self, text: Sequence[int], numbers: Sequence[int] = ()) -> Columns:
-        # The estimate of the rows is rough, so only a file far past the limit is refused unread.
-        self._check_size(unpacked_size(self._path) / self._header.row_characters / 2, len(numbers))
+        # The estimate is rough, so only a file far past the limit is refused unread.
+        self._check_size(self._likely_rows / 2, len(numbers))
         # Numbers such as TRUE or 1,234.5 are read as text, which is several times slower.
         with suppress(pa.ArrowInvalid, _NotPlainError):
             return self._read(text, numbers, pa.float64())
         try:
-            return self._read(text, numbers, pa.binary())
+            return self._read(text, numbers, pa.string())
         except pa.ArrowInvalid as error:
             raise IcimarkError(
                 f"{self.where}: this cannot be read as a table ({str(error)[:200]}). "
-                "Check that each quote is closed, and that the file is UTF-8 text."
+                "Check that each quote is closed."
             ) from None
 
+    @cached_property
+    def _likely_rows(self) -> float:
+        return unpacked_size(self._path) / self._header.row_characters
+
+    def _open(self) -> AbstractContextManager[TextIO]:
+        return open_text(self._path) if self._sheet is None else io.StringIO(self._sheet)
+
     def _read(self, text: Sequence[int], numbers: Sequence[int], as_type: pa.DataType) -> Columns:
-        types = dict.fromkeys(text, pa.binary()) | dict.fromkeys(numbers, as_type)
+        types = dict.fromkeys(text, pa.string()) | dict.fromkeys(numbers, as_type)
         labels: list[list[pa.Array]] = [[] for _ in text]
-        blocks, rows = [], 0
+        # Memory is only taken as rows fill it, so ample room costs nothing and spares a copy.
+        matrix, rows = np.empty((int(1.25 * self._likely_rows), len(numbers))), 0
         for batch in self._batches(types, is_matrix=bool(numbers)):
             rows += len(batch)
             self._check_size(rows, len(numbers))
             for place, chunks in enumerate(labels):
-                chunks.append(batch.column(place).dictionary_encode())
+                chunks.append(batch.column(place))
             if numbers and len(batch):
                 values = batch.select(range(len(text), len(types)))
-                is_text = as_type == pa.binary()
-                blocks.append(self._from_text(values, batch) if is_text else _from_floats(values))
-        return Columns(list(map(self._categories, labels)), _stack(blocks, rows, len(numbers)))
+                is_text = as_type == pa.string()
+                block = self._from_text(values, batch) if is_text else _from_floats(values)
+                matrix = _with_room(matrix, rows)
+                matrix[rows - len(batch) : rows] = block
+        return Columns(list(map(self._categories, labels)), matrix[:rows])
 
     def _check_size(self, rows: float, numbers: int) -> None:
         limits.check_limit(self.where, rows, limits.MATRIX_ROWS if numbers else limits.ROWS, "rows")
         limits.check_limit(self.where, rows * numbers, limits.MATRIX_VALUES, "values")
 
+    def _blocks(self) -> Iterator[bytes]:
+        """The text below the header, in pieces that end where a row does."""
+        size = min(max(_BLOCK_CHARACTERS, int(_BLOCK_ROWS * self._header.row_characters)), 1 << 27)
+        with self._open() as text:
+            for _ in range(self._header.lines):
+                text.readline()
+            while block := text.read(size):
+                pieces = [block, text.readline(limits.LINE_CHARACTERS + 1)]
+                longest = limits.LINE_CHARACTERS
+                limits.check_limit(self.where, len(pieces[1]), longest, "characters in a line")
+                quotes = sum(piece.count('"') for piece in pieces) if self._header.quoted else 0
+                while quotes % 2 and len(pieces) < _MOST_LINES_IN_A_CELL:
+                    pieces.append(text.readline(longest))
+                    quotes += pieces[-1].count('"')
+                yield "".join(pieces).encode()
+
     def _batches(self, types: dict[int, pa.DataType], is_matrix: bool) -> Iterator[pa.RecordBatch]:
-        """The chosen columns, in blocks of rows. Rows of another width are mended, and come last."""
+        """The chosen columns of each block. Its rows of another width are mended, and follow it."""
+        header = self._header
         uneven: list[str] = []
-        with reading(self.where), self._open() as stream:
-            yield from self._parse(stream, self._header.lines, types, uneven)
-        if mended := [row for line in uneven if (row := self._mend(line, is_matrix))]:
-            text = io.StringIO()
-            csv.writer(text, delimiter=self._header.separator).writerows(mended)
-            yield from self._parse(pa.BufferReader(text.getvalue().encode()), 0, types, [])
 
-    def _open(self) -> pa.NativeFile:
-        if self._sheet is not None:
-            return pa.BufferReader(self._sheet.encode())
-        return pa.input_stream(self._path, "gzip" if starts_with(self._path, GZIP) else None)
-
-    def _parse(
-        self, stream: pa.NativeFile, skip: int, types: dict[int, pa.DataType], uneven: list[str]
-    ) -> Iterator[pa.RecordBatch]:
         def set_aside(row: arrow_csv.InvalidRow) -> str:
             uneven.append(row.text)
             return "skip"
 
-        header = self._header
-        with arrow_csv.open_csv(
-            stream,
-            arrow_csv.ReadOptions(
-                use_threads=False,
-                block_size=min(max(1 << 21, int(200 * header.row_characters)), 1 << 27),
-                skip_rows=skip,
-                column_names=[str(place) for place in range(len(self.names))],
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=header.separator,
-                quote_char='"' if header.quoted else False,
-                newlines_in_values=header.quoted,
-                invalid_row_handler=set_aside,
-            ),
-            arrow_csv.ConvertOptions(
-                include_columns=[str(place) for place in types],
-                column_types={str(place): kind for place, kind in types.items()},
-                null_values=_USUAL_MISSING,
-                decimal_point="," if header.separator == ";" else ".",
-            ),
-        ) as reader:
-            yield from reader
+        reading = arrow_csv.ReadOptions(
+            use_threads=False, column_names=[str(place) for place in range(len(self.names))]
+        )
+        parsing = arrow_csv.ParseOptions(
+            delimiter=header.separator,
+            quote_char='"' if header.quoted else False,
+            newlines_in_values=header.quoted,
+            invalid_row_handler=set_aside,
+        )
+        converting = arrow_csv.ConvertOptions(
+            include_columns=[str(place) for place in types],
+            column_types={str(place): kind for place, kind in types.items()},
+            null_values=_USUAL_MISSING,
+            decimal_point="," if header.separator == ";" else ".",
+            check_utf8=False,
+        )
+
+        def parse(block: bytes) -> list[pa.RecordBatch]:
+            reading.block_size = len(block) + 1
+            table = arrow_csv.read_csv(pa.py_buffer(block), reading, parsing, converting)
+            return table.to_batches()
+
+        for block in self._blocks():
+            uneven.clear()
+            yield from parse(block)
+            if mended := [row for line in uneven if (row := self._mend(line, is_matrix))]:
+                text = io.StringIO()
+                csv.writer(text, delimiter=header.separator).writerows(mended)
+                yield from parse(text.getvalue().encode())
 
     def _mend(self, line: str, is_matrix: bool) -> list[str] | None:
         """Editors drop or add empty cells at the end of a row. Comments and notes give None."""
@@ -157,10 +180,8 @@ class FileTable(Table):
                 )
 
     def _categories(self, chunks: list[pa.Array]) -> pd.Categorical:
-        if not chunks:
-            return pd.Categorical([])
-        column = pa.chunked_array(chunks).combine_chunks()
-        texts = _decoded(column.dictionary)
+        column = pa.chunked_array(chunks, pa.string()).dictionary_encode().combine_chunks()
+        texts = column.dictionary.to_pylist()
         if self._header.quoted:
             self._check_quotes(texts)
         return as_categories(texts, column.indices.to_numpy())
@@ -170,15 +191,11 @@ class FileTable(Table):
         codes = encoded.indices.to_numpy().reshape(values.num_columns, -1).T
 
         def place(row: int, column: int) -> str:
-            label = _decoded(batch.column(0)[row : row + 1])[0]
+            label = batch.column(0)[row].as_py()
             name = self.names[int(values.schema.names[column])]
             return f"{self.where}, row '{label}', column '{name}'"
 
-        return as_numbers(_decoded(encoded.dictionary), codes, self.where, place)
-
-
-def _decoded(column: pa.Array) -> list[str]:
-    return [cell.decode(errors="replace") for cell in column.to_numpy(zero_copy_only=False)]
+        return as_numbers(encoded.dictionary.to_pylist(), codes, self.where, place)
 
 
 def _from_floats(values: pa.RecordBatch) -> np.ndarray:
@@ -188,11 +205,9 @@ def _from_floats(values: pa.RecordBatch) -> np.ndarray:
     return block
 
 
-def _stack(blocks: list[np.ndarray], rows: int, columns: int) -> np.ndarray:
-    """The blocks one below the other. Each is freed once copied, so the matrix is held once."""
-    matrix = np.empty((rows, columns))
-    while blocks:
-        block = blocks.pop()
-        matrix[rows - len(block) : rows] = block
-        rows -= len(block)
-    return matrix
+def _with_room(matrix: np.ndarray, rows: int) -> np.ndarray:
+    if rows <= len(matrix):
+        return matrix
+    larger = np.empty((2 * rows, matrix.shape[1]))
+    larger[: len(matrix)] = matrix
+    return larger

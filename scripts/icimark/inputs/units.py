@@ -5,7 +5,7 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-from icimark.errors import IcimarkError
+from icimark.errors import IcimarkError, listing, suggestion
 
 Unit = Literal[
     "fpkm", "tpm", "counts", "intensity", "log2_fpkm", "log2_tpm", "log2_counts", "log2_intensity"
@@ -15,6 +15,7 @@ UNITS: tuple[Unit, ...] = get_args(Unit)
 _MANY_GENES = 1_000  # with fewer, totals and top values say little
 _TOP_LOG = 30  # no log2 abundance is above it, and among many genes a linear one always is
 _TOP_TOTAL = 3e6  # TPM sums to a million at most, and FPKM to about as much; reads to far more
+_COUNTS_TREND = 0.12  # real counts have about 0.3; the same samples as FPKM have about 0
 _SAMPLES_JUDGED = 50
 
 
@@ -60,18 +61,26 @@ class Evidence:
         if not self.many_genes:
             return False
         if self.total > _TOP_TOTAL:  # estimated counts are not all whole
-            return self.whole > 0.3 or self.length_trend > 0.25
+            return self.whole > 0.3 or self.length_trend > _COUNTS_TREND
         return self.whole == 1 and not 0.9e6 < self.total < 1.1e6  # that is TPM, rounded
 
     @property
     def seems_length_corrected(self) -> bool:
-        is_small = self.total < _TOP_TOTAL and self.length_trend < 0.25
+        is_small = self.total < (_TOP_TOTAL if self.length_trend < _COUNTS_TREND else 1.2e6)
         return self.many_genes and is_small and self.whole < 0.2
 
     @property
     def abundance(self) -> str:
         """The likeliest linear unit of sequencing."""
         return "counts" if self.seems_counts else "tpm" if 0.9e6 < self.total < 1.02e6 else "fpkm"
+
+
+def known_unit(name: str) -> str:
+    """A unit in any case. RPKM is FPKM for single reads."""
+    unit = name.lower().replace("rpkm", "fpkm")
+    if unit not in UNITS:
+        raise IcimarkError(f"Unknown unit '{name}'. {suggestion(name, UNITS)}")
+    return unit
 
 
 def some_samples(values: np.ndarray, samples: list[str]) -> np.ndarray:
@@ -93,17 +102,16 @@ def is_centred(values: np.ndarray) -> bool:
     return bool(np.median(np.abs(levels)) < 0.7 * np.median(np.nanstd(values, axis=1)))
 
 
-def unlog(values: np.ndarray, unit: str) -> np.ndarray:
-    """Linear values, written over these. Sequencing units are taken as log2(x + 1).
+def unlog(values: np.ndarray) -> np.ndarray:
+    """Linear values, written over these. They are taken to be log2(x + 1).
 
     A sample with negative values had a smaller offset. Its lowest value, if several genes share
     it, is then that of zero.
     """
     lowest = np.fmin.reduce(values, axis=0)
     is_floor = (values == lowest).sum(axis=0) > 1 if (lowest < 0).any() else False
-    np.exp2(values, out=values)
-    if unit != "log2_intensity":
-        values -= np.where(lowest < 0, np.exp2(lowest) * is_floor, 1.0)
+    np.exp2(np.minimum(values, 2 * _TOP_LOG, out=values), out=values)
+    values -= np.where(lowest < 0, np.exp2(np.minimum(lowest, 0)) * is_floor, 1.0)
     return np.maximum(values, 0, out=values)
 
 
@@ -111,7 +119,7 @@ def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
     """FPKM and TPM are read alike, so values that may be either count as clear."""
     seen = Evidence.of(values, lengths)
     if seen.many_genes and seen.seems_logged and seen.top < _TOP_LOG and seen.zeros > 0.01:
-        linear = Evidence.of(unlog(values.copy(), "log2_tpm"), lengths)
+        linear = Evidence.of(unlog(values.copy()), lengths)
         if linear.seems_counts or 1e5 < linear.total < _TOP_TOTAL:
             return f"log2_{linear.abundance}"
     elif seen.many_genes and not seen.seems_logged:
@@ -141,7 +149,7 @@ def check_unit(unit: str, values: np.ndarray, lengths: np.ndarray, where: str) -
             raise refuse(f"values reach {seen.top:,.0f}, which no logarithm does", likely)
         if seen.zeros < 0.01:  # without zeros, these may be from an array, and totals say nothing
             return
-        seen = Evidence.of(unlog(values.copy(), unit), lengths)
+        seen = Evidence.of(unlog(values.copy()), lengths)
     elif seen.seems_logged and not (is_array and seen.top > _TOP_LOG):
         reason = (
             "some values are negative" if seen.negatives else f"values only reach {seen.top:.3g}"
@@ -154,6 +162,21 @@ def check_unit(unit: str, values: np.ndarray, lengths: np.ndarray, where: str) -
     if linear_unit == "counts" and seen.seems_length_corrected and not prefix:
         reason = f"values are fractions that sum to only {seen.total:,.0f}"
         raise refuse(reason, "tpm" if seen.abundance == "tpm" else "fpkm or tpm")
+
+
+def check_samples(unit: str, values: np.ndarray, samples: list[str], where: str) -> None:
+    """Refuse a file that is in this unit but for a few samples, as after pasting two together."""
+    tops = np.fmax.reduce(values, axis=0)
+    if unit.startswith("log2_"):
+        odd = np.flatnonzero(tops > 2 * _TOP_LOG).tolist()
+    else:  # a failed library has few counts, but never little abundance
+        low = np.flatnonzero((tops > 0) & (tops < _TOP_LOG) & (unit != "counts"))
+        odd = [place for place in low if np.count_nonzero(values[:, place] > 0) >= _MANY_GENES]
+    if odd:
+        raise IcimarkError(
+            f"{where}: the values of {listing(sorted(samples[place] for place in odd))} cannot be "
+            f"{unit}, as the others are. Give all samples in one unit."
+        )
 
 
 def _correlation(x: np.ndarray, y: np.ndarray) -> float:

@@ -4,17 +4,18 @@ import logging
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from icimark.errors import IcimarkError, listing
 from icimark.inputs import cells
 from icimark.inputs.columns import Table
-from icimark.inputs.files import ZIP, open_text, reading, starts_with
+from icimark.inputs.files import ZIP, open_text, starts_with
 from icimark.inputs.frame import FrameTable
 from icimark.inputs.genes import best_ids
 from icimark.inputs.table import FileTable
@@ -27,9 +28,23 @@ _ENTREZ_COLUMNS = ("Entrez_Gene_ID", "Gene ID", "entrez", "entrez_id", "ensembl_
 
 @dataclass(frozen=True)
 class Series:
-    samples: pd.DataFrame  # text: the fields above, then each characteristic
-    values: Mapping[str, Table] = field(default_factory=dict)  # probes by accessions, by platform
+    """`samples` is text. `values` has probes by accessions, for each platform."""
+
+    samples: pd.DataFrame = field(default_factory=pd.DataFrame)
+    values: Mapping[str, Table] = field(default_factory=dict)
     platforms: Mapping[str, Table] = field(default_factory=dict)
+
+    def probes_of(self, platform: str, annotations: list[dict[str, str]]) -> dict[str, str] | None:
+        """The annotation that knows most of a platform's probes, or else the series' own."""
+        probes = [row[0] for row in self.values[platform].first_rows]
+        known = [sum(probe in annotation for probe in probes) for annotation in annotations]
+        if platform in self.platforms and 2 * max(known, default=0) < len(probes):
+            return probe_genes(self.platforms[platform])
+        return annotations[known.index(max(known))] if annotations else None
+
+
+def is_accession(sample: str) -> bool:
+    return bool(re.fullmatch("GSM[0-9]+", sample))
 
 
 def read_series(path: Path) -> Series | None:
@@ -68,38 +83,49 @@ def _assigned_gene(assignment: str) -> str:
 
 
 def _read_soft(path: Path) -> Series:
-    from GEOparse.GEOparse import parse_GSE  # slow to import, and only this source needs it
+    samples, platforms = [], {}
+    columns: dict[str, dict[str, pd.Series]] = defaultdict(dict)
+    for kind, name, entry in _soft_entries(path):
+        if kind == "PLATFORM" and len(entry.table):
+            platforms[name] = FrameTable(entry.table, f"{path}, platform {name}")
+        elif kind == "SAMPLE":
+            samples.append(entry.metadata | {ACCESSION: [name]})
+            if len(entry.table) and {"ID_REF", "VALUE"} <= set(entry.table):
+                values = entry.table.set_index("ID_REF")["VALUE"]
+                if not values.index.is_unique:
+                    raise IcimarkError(f"{path}: the table of {name} has a probe more than once.")
+                columns[entry.metadata.get(PLATFORM, [""])[0]][name] = values
+    tables = {
+        platform: FrameTable(pd.concat(found, axis=1).rename_axis("ID_REF"), str(path))
+        for platform, found in sorted(columns.items())
+    }
+    return Series(_sample_table(samples, path), tables, platforms)
+
+
+def _soft_entries(path: Path) -> Iterator[tuple[str, str, Any]]:
+    """The kind, name and GEOparse's reading of each platform and sample.
+
+    GEOparse is given lines, not the file, because it takes a damaged gzip for a short series.
+    """
+    from GEOparse.GEOparse import parse_GPL, parse_GSM  # slow to import
 
     logging.getLogger("GEOparse").setLevel(logging.ERROR)
-    try:
-        with reading(path), warnings.catch_warnings(action="ignore"):  # about mixed column types
-            series = parse_GSE(str(path), open_kwargs={"encoding": "utf-8", "errors": "replace"})
-    except IcimarkError:
-        raise
-    except Exception as error:  # GEOparse has no error of its own for a damaged file
-        raise IcimarkError(
-            f"{path}: this SOFT file cannot be read ({error!r:.200}). Download it again."
-        ) from None
-
-    columns: dict[str, dict[str, pd.Series]] = defaultdict(dict)
-    for accession, sample in series.gsms.items():
-        if len(sample.table) and {"ID_REF", "VALUE"} <= set(sample.table):
-            values = sample.table.set_index("ID_REF")["VALUE"]
-            platform = sample.metadata.get(PLATFORM, [""])[0]
-            columns[platform][accession] = values[~values.index.duplicated()]
-    samples = ({ACCESSION: [name]} | sample.metadata for name, sample in series.gsms.items())
-    return Series(
-        _sample_table(samples, path),
-        {
-            platform: FrameTable(pd.concat(found, axis=1).rename_axis("ID_REF"), str(path))
-            for platform, found in sorted(columns.items())
-        },
-        {
-            name: FrameTable(platform.table, f"{path}, platform {name}")
-            for name, platform in series.gpls.items()
-            if len(platform.table)
-        },
-    )
+    parsers = {"PLATFORM": parse_GPL, "SAMPLE": parse_GSM}
+    kind = name = ""
+    with open_text(path) as text:
+        for is_heading, group in groupby(text, lambda line: line.startswith("^")):
+            lines = [line for line in group if line.strip()]
+            if is_heading:
+                kind, _, name = (part.strip("^ \n") for part in lines[-1].partition("="))
+            elif kind in parsers:
+                try:
+                    with warnings.catch_warnings(action="ignore"):  # about mixed column types
+                        entry = parsers[kind](lines, name)
+                except Exception as error:  # GEOparse has no error of its own for damage
+                    raise IcimarkError(
+                        f"{path}: {name} cannot be read ({error!r:.200}). Download the file again."
+                    ) from None
+                yield kind, name, entry
 
 
 def _read_series_matrix(path: Path) -> Series:

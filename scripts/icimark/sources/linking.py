@@ -12,7 +12,7 @@ from icimark.errors import IcimarkError, suggestion
 from icimark.inputs import cells
 from icimark.inputs.labels import recognise
 from icimark.inputs.sample_ids import barcode, match_ids
-from icimark.sources.geo import ACCESSION, DESCRIPTION, TITLE
+from icimark.sources.geo import ACCESSION, DESCRIPTION, TITLE, is_accession
 from icimark.sources.sample_tables import extracted
 from icimark.sources.usual_columns import USUAL_COLUMNS
 
@@ -57,12 +57,18 @@ def link(ids: Sequence[str], table: SampleRows, patient: Column | None) -> dict[
 
 
 def sample_names(links: dict[str, str]) -> dict[str, str]:
-    """A sample takes its row's id, unless it shares the row or its own barcode says more."""
+    """A sample takes its row's id, unless its own says more or others have that row too.
+
+    GEO's accessions that share a row are one biopsy on several chips, so they do take its id.
+    """
     counts = Counter(links.values())
 
     def keeps_its_own(name: str, row: str) -> bool:
         own, theirs = barcode(name), barcode(row)
-        return counts[row] > 1 or bool(own and theirs and own.code and not theirs.code)
+        if own and theirs and own.code and not theirs.code:
+            return True
+        has_its_zeros = name.isdigit() and row.isdigit() and len(name) > len(row)
+        return has_its_zeros or (counts[row] > 1 and not is_accession(name))
 
     return {name: name if keeps_its_own(name, row) else row for name, row in links.items()}
 

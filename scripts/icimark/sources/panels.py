@@ -1,11 +1,9 @@
-"""Which samples were sequenced and on which genes, and their tumour mutational burden."""
+"""The panel that each sample was sequenced on, and its tumour mutational burden."""
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from icimark.config.cohorts import MutationSettings
 from icimark.errors import IcimarkError, listing
 from icimark.inputs.cells import fold
 from icimark.inputs.mutations import count_mutated_genes
@@ -33,29 +31,25 @@ def assign_panels(stated: pd.Series, panels: Mapping[str, Sequence[str]]) -> pd.
     return pd.Series([keys[fold(n)] if pd.notna(n) else None for n in stated], stated.index, object)
 
 
-def within_panels(
+def count_off_panel(
     mutations: pd.DataFrame,
     assigned: pd.Series,
     panels: Mapping[str, Sequence[str]],
     quality: Quality,
-) -> pd.DataFrame:
-    """Without variants in genes that a sample's panel does not list, as those are unassayed."""
-    if not panels:
-        return mutations
-    mutated = mutations.to_numpy(copy=True)
+) -> None:
+    """Such a gene stays unassayed for the models. Many of them mean that a gene list is wrong."""
     for name, genes in panels.items():
-        off_panel = ~mutations.columns.isin(genes)
-        block = np.ix_((assigned == name).to_numpy(), off_panel)
-        found = mutations.columns[off_panel][mutated[block].any(axis=0)]
-        quality.count("dropped", "mutations off the sample's panel", mutated[block].sum(), found)
-        mutated[block] = False
-    return pd.DataFrame(mutated, mutations.index, mutations.columns, copy=False)
+        found = mutations.loc[assigned == name, ~mutations.columns.isin(genes)].sum()
+        what = "mutations off the sample's panel, counted only in TMB"
+        quality.count("assumed", what, found.sum(), found.index[found > 0])
 
 
-def burden(mutations: pd.DataFrame, assigned: pd.Series, settings: MutationSettings) -> pd.Series:
+def burden(
+    mutations: pd.DataFrame, assigned: pd.Series, sizes: float | Mapping[str, float] | None
+) -> pd.Series:
     """Mutated genes, for each megabase if the sequenced size is given."""
-    counts, sizes = count_mutated_genes(mutations), settings.megabases
-    if not isinstance(sizes, dict):
+    counts = count_mutated_genes(mutations)
+    if not isinstance(sizes, Mapping):
         return counts / (sizes or 1)
     names = assigned.where(assigned.notna(), "exome")
     by_name = {fold(name): size for name, size in sizes.items()}

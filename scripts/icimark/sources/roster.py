@@ -10,6 +10,7 @@ from icimark.config.columns import Column
 from icimark.errors import IcimarkError, listing
 from icimark.inputs.quality import Quality
 from icimark.inputs.sample_ids import barcode, match_ids, spare_tcga_samples
+from icimark.sources.geo import is_accession
 from icimark.sources.linking import SampleRows, link, sample_names
 from icimark.sources.sample_tables import extracted, no_common_ids
 
@@ -55,11 +56,17 @@ class Roster:
             quality.name(
                 "dropped", "samples that are not in the sample table", usable - links.keys()
             )
+        respelt = (
+            f"{name} = {row}"
+            for name, row in links.items()
+            if name != row and not (barcode(name) or is_accession(name))
+        )
+        quality.name("repaired", "samples joined to an id that is written otherwise", respelt)
         names = self._names(links)
         self.rows |= {names[name]: row for name, row in links.items()}
         return {given: names[name] for given, name in ids.items() if name in names}
 
-    def add_other_rows(self) -> list[str]:
+    def add_other_rows(self) -> pd.Index:
         """Enrol the rows that no matrix has: they may have been sequenced, and have no variant."""
         others = (
             sorted(set(self._table.rows.index) - set(self.rows.values())) if self._table else []
@@ -70,7 +77,7 @@ class Roster:
             spare |= {n for n in others if (code := barcode(n)) and code.patient in patients}
             others = [name for name in others if name not in spare]
         self.rows |= {name: name for name in others}
-        return others
+        return pd.Index(others, dtype=object)
 
     def _names(self, links: dict[str, str]) -> dict[str, str]:
         """A row's only sample in this matrix is the same as its only sample in an earlier one."""

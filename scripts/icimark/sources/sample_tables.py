@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +33,15 @@ class _Joined:
     rows: pd.DataFrame  # indexed by the table's own ids, which may repeat
     links: pd.Series  # the id in this table of each sample
 
+    @cached_property
+    def _folded(self) -> set[str]:
+        return set(map(cells.fold, self.rows))
+
+    def place_of(self, name: str) -> int | None:
+        return (
+            cells.find_name(list(self.rows), [name]) if cells.fold(name) in self._folded else None
+        )
+
 
 class SampleTables:
     def __init__(self, samples: Sequence[str]) -> None:
@@ -53,27 +64,29 @@ class SampleTables:
         self.add(file, rows, links.dropna().to_dict())
         return keys.index[links.isna()]
 
-    def keep(self, samples: pd.Index) -> None:
-        self.samples = samples
+    def drop(self, samples: pd.Index) -> None:
+        self.samples = self.samples.difference(samples)
 
-    def find(self, names: Iterable[str]) -> Cells | None:
-        """The first of these columns that is there and has a value, from the first table with it."""
-        empty = None
-        for name in names:
-            for table in self._tables:
-                if (place := cells.find_name(list(table.rows), [name])) is not None:
-                    found = self._cells(table, place)
-                    if not all(map(cells.is_missing, found.text.unique())):
-                        return found
-                    empty = empty or found
-        return empty
+    def _find(self, names: Iterable[str], fullest: bool) -> Cells | None:
+        """The first of these columns that has a value, or else the one that has the most."""
+        best, most = None, -1
+        for name, table in product(names, self._tables):
+            if (place := table.place_of(name)) is not None:
+                found = self._cells(table, place)
+                counts = found.text.value_counts()
+                filled = sum(n for cell, n in counts.items() if not cells.is_missing(cell))
+                if filled and not fullest:
+                    return found
+                best, most = (found, filled) if filled > most else (best, most)
+        return best
 
     def read(self, fact: str, column: Column, usual: Sequence[str]) -> Cells | None:
         """A fact's cells after the column's `pattern` and `labels`. None if no column has it."""
         if column.value is not None:
             value = "on" if (fact, column.value) == ("timepoint", "yes") else column.value
             return Cells(pd.Series(value, self.samples, dtype=object), "The config", fact)
-        found = self.find(column.column or usual)
+        # RECIST is preferred, but not if it is known for fewer samples than a plainer label is.
+        found = self._find(column.column or usual, fact == "response" and not column.column)
         if found is None:
             if column == Column():
                 return None

@@ -1,0 +1,96 @@
+"""From a large file to a cohort, against a plain `pandas.read_csv` of the same file."""
+
+import gzip
+import multiprocessing
+import resource
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from harness import Measurement
+from icimark.config.cohorts import CohortSettings, PreprocessingSettings
+from icimark.inputs.gene_table import gene_table
+from icimark.paths import WORKFLOW
+from icimark.sources.build import build_cohort
+
+GENES, SAMPLES = 60_000, 480
+VARIANTS, PATIENTS = 2_000_000, 9_000
+REAL_MAF = WORKFLOW.parent / "shared" / "cohorts" / "tcga_wes" / "variants.maf.tsv.gz"
+TARGET = 1 / 1.5  # at most half as long again as the baseline
+
+
+def measure() -> Iterator[Measurement]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        table = _write_expression(folder / "expression.tsv.gz")
+        entry = {"expression": {"file": str(table), "unit": "log2_fpkm"}}
+        yield _compare(f"Cohort from {GENES:,} × {SAMPLES} gzipped values", table, entry, folder)
+        maf = REAL_MAF if REAL_MAF.exists() else _write_maf(folder / "variants.maf.gz")
+        work = f"Cohort from a {'real' if maf == REAL_MAF else 'simulated'} MAF of 2 million rows"
+        yield _compare(work, maf, {"mutations": str(maf)}, folder)
+
+
+def _compare(work: str, file: Path, entry: dict[str, Any], folder: Path) -> Measurement:
+    seconds, megabytes = _in_new_process(_build, entry, folder / "cohort")
+    baseline, _ = _in_new_process(_read_with_pandas, file)
+    note = f"CPU time, saving included; peak memory {megabytes:,.0f} MB"
+    return Measurement(work, seconds, "pandas.read_csv", baseline, TARGET, note)
+
+
+def _build(entry: dict[str, Any], folder: Path) -> None:
+    settings, rules = CohortSettings.model_validate(entry), PreprocessingSettings()
+    cohort, _ = build_cohort("large", settings, rules, lambda source: Path(source.location[0]))
+    cohort.save(folder)
+
+
+def _read_with_pandas(file: Path) -> None:
+    with warnings.catch_warnings(action="ignore"):  # about mixed types
+        pd.read_csv(file, sep="\t")
+
+
+def _in_new_process(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
+    """Seconds and peak megabytes, with nothing cached from earlier work."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_timed, work, *arguments).result()
+
+
+def _timed(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def _write_expression(path: Path) -> Path:
+    """As Xena has it: versioned Ensembl ids, four decimals, and many zeros."""
+    random = np.random.default_rng(0)
+    known = [name for name in gene_table().ensembl if name]
+    ids = known + [f"ENSG9{number:010}" for number in range(GENES - len(known))]
+    abundance = random.lognormal(0, 2, 100_000) * (random.random(100_000) > 0.4)
+    cells = np.round(np.log2(abundance + 1), 4).astype(str).astype(object)
+    with gzip.open(path, "wt", compresslevel=1) as file:
+        print("Ensembl_ID", *(f"S{number}" for number in range(SAMPLES)), sep="\t", file=file)
+        for name in ids:
+            file.write("\t".join([f"{name}.1", *random.choice(cells, SAMPLES)]) + "\n")
+    return path
+
+
+def _write_maf(path: Path) -> Path:
+    random, table = np.random.default_rng(0), gene_table()
+    columns = {
+        "Tumor_Sample_Barcode": np.sort(random.integers(PATIENTS, size=VARIANTS)),
+        "Hugo_Symbol": random.choice(table.symbol[table.coding], VARIANTS),
+        "Variant_Classification": random.choice(["Missense_Mutation", "Silent"], VARIANTS),
+        "Chromosome": random.integers(1, 23, VARIANTS),
+        "Start_Position": random.integers(10**8, size=VARIANTS),
+        "Reference_Allele": random.choice(list("ACGT"), VARIANTS),
+    }
+    compression = {"method": "gzip", "compresslevel": 1}
+    pd.DataFrame(columns).to_csv(path, sep="\t", index=False, compression=compression)
+    return path
