@@ -1,8 +1,6 @@
 # What lies behind the calls: immune cells, checkpoints, pathways and other measurements.
 
 BIOLOGY = CONFIG.biology
-WITH_EXPRESSION = [name for name, cohort in PLAN.cohorts.items() if cohort.has_expression]
-WITH_MUTATIONS = [name for name, cohort in PLAN.cohorts.items() if cohort.has_mutations]
 IMMUNE_SCORES = f"{RESULTS}/biology/immune_scores.tsv"
 EXPRESSION_TABLES = {
     name: f"{RESULTS}/biology/{name}.tsv"
