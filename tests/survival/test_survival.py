@@ -100,6 +100,20 @@ def test_refits_are_strata_so_that_their_scales_do_not_pass_for_an_effect():
     assert min(row["logrank_p"], row["cox_p"], row["group_cox_p"]) > 0.05
 
 
+def test_curves_over_strata_point_the_same_way_as_the_stratified_test():
+    # Most high scores are in the cancer with short survival, though in each cancer they help.
+    high = np.arange(1000) % 500 < np.repeat([240, 40], 500)
+    days = np.random.default_rng(0).exponential(np.repeat([100, 2000], 500) * (1 + 0.7 * high))
+    table = patients(1000, score=high * 1.0, os_days=days, cancer_type=np.repeat(["a", "b"], 500))
+    assert days[high].mean() < days[~high].mean()
+    tables = analyse(table, **FOREST)
+    curves = tables["curves"].groupby("group")
+    alive = tables["curves"].query("days < 150").groupby("group")["survival"].last()
+    assert tables["survival"]["group_hazard_ratio"][0] < 1
+    assert alive["high score"] > alive["low score"]
+    assert curves["at_risk"].first().to_dict() == {"high score": 280, "low score": 720}
+
+
 def test_tmb_enters_as_its_log_whether_as_model_or_as_covariate():
     table = patients().assign(tmb=lambda table: np.exp(2 * table["score"] + 3).round())
     table["log_tmb"] = np.log1p(table["tmb"])
@@ -127,7 +141,9 @@ def test_settings_choose_the_models_that_get_more_than_one_row():
     table, plain = patients(cancer_type=["a", "b"] * 40), {"model": {"featured": False}}
     assert len(analyse(table, **plain)["survival"]) == 1
     assert len(analyse(table, {"detailed": "m"}, **plain)["survival"]) == 3
-    assert analyse(table, {"detailed_only": "c"}, **plain)["survival"].empty
+    assert analyse(table, {"by_type_only": "c"}, **plain)["survival"].empty
+    assert list(analyse(table, {"by_type_only": "c"})["survival"]["cancer_type"]) == ["a", "b"]
+    assert analyse(table, {"skip": "c"})["survival"].empty
     curves = {"curves": {"cohorts": "c", "cancer_types": "b", "models": "m"}}
     assert set(analyse(table, curves, **plain)["curves"]["cancer_type"]) == {"b"}
 

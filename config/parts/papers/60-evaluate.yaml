@@ -2,7 +2,8 @@ survival:
   covariates: [age, sex] # each where it is known
   # Beside the featured models, these are fitted in each cancer type and adjusted for TMB.
   detailed: [t_cell_proliferation, hormone_signaling, atpase_binding, leukocyte_differentiation, tmb]
-  detailed_only: [tcga_wes]
+  by_type_only: tcga_wes
+  skip: vanallen_wes_benefit # the patients of vanallen_wes
   pooled:
     bladder_colon_renal: {cohorts: [msk, msk_by_panel], cancer_types: [BLCA, COAD, KIRC]}
   curves: # the papers' Kaplan-Meier figures

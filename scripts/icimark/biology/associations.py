@@ -9,7 +9,7 @@ from icimark.cohort import Cohort, patient_keys
 from icimark.config.biology import MutationEffectSettings
 from icimark.errors import suggestion
 from icimark.evaluate.groups import one_a_patient
-from icimark.evaluate.results import Results, cancer_types
+from icimark.evaluate.results import MARKS, Results, cancer_types
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.stats.ranks import spearman
 from icimark.tsv import stack
@@ -32,8 +32,9 @@ def correlations(results: Results, models: Iterable[str], tables: ValueTables) -
                 tests = spearman(part.set_index("sample")["score"], values)
                 tests = tests.assign(q=benjamini_hochberg(tests["p"]), cancer_type=cancer_type)
                 tests["note"] = tests["rho"].isna().map({True: "not estimable: no variation"})
-                found.append(tests.reset_index(names="feature").assign(values=name, **scored.key))
-    return stack(found, [*_CORRELATION_COLUMNS, "note"])
+                tests = tests.assign(values=name, **scored.key, **scored.marks)
+                found.append(tests.reset_index(names="feature"))
+    return stack(found, [*_CORRELATION_COLUMNS, "note", *MARKS])
 
 
 def mutation_effects(
@@ -41,12 +42,14 @@ def mutation_effects(
 ) -> pd.DataFrame:
     """Each column in tumours with and without a mutation in each configured gene."""
     found = [
-        rows.assign(values=effect.values, gene=effect.gene, cohort=cohort.name)
+        rows.assign(values=effect.values, gene=effect.gene, cohort=cohort.name).assign(
+            **{name: getattr(cohort.info, name) for name in MARKS}
+        )
         for cohort in cohorts
         for effect in effects
         for rows in _effect(cohort, effect, _values_of(tables[effect.values], cohort.name))
     ]
-    return stack(found, _EFFECT_COLUMNS)
+    return stack(found, [*_EFFECT_COLUMNS, *MARKS])
 
 
 def _effect(

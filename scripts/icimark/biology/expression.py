@@ -10,11 +10,12 @@ import pandas as pd
 from icimark.biology.contrast import contrast, contrast_columns
 from icimark.biology.differential import GENE_COLUMNS, differential_expression
 from icimark.biology.enrichment import CORRELATED_COLUMNS, TERM_COLUMNS, Library, most_correlated
+from icimark.biology.lists import CORRELATED_GENES, MODEL_GENES, stable_list
 from icimark.biology.measured import measured_genes
 from icimark.cohort import Cohort, patient_keys
 from icimark.config.biology import BiologySettings
 from icimark.evaluate.groups import SplitSetting, high_group, one_a_patient, split_for
-from icimark.evaluate.results import TIMEPOINTS, Results, Scored, exposure
+from icimark.evaluate.results import MARKS, TIMEPOINTS, Results, Scored, exposure
 from icimark.evaluate.stable_disease import (
     NON_RESPONDERS,
     RESPONDERS,
@@ -68,11 +69,11 @@ def expression_tables(
         for scored in scored_in[cohort.name]:
             at_home = homes.get(scored.model["model"]) == cohort.name
             for name, rows in analysis.of(scored, at_home):
-                found[name].append(rows.assign(**scored.key))
+                found[name].append(rows.assign(**scored.key, **scored.marks))
     unknown = results.unknown_models(settings.models)
     found["gene_lists"].append(pd.DataFrame(unknown.items(), columns=["model", "note"]))
     return {
-        name: stack(found[name], ["model", "cohort", *columns]).sort_values(
+        name: stack(found[name], ["model", "cohort", *columns, *MARKS]).sort_values(
             ["model", "cohort"], kind="stable"
         )
         for name, columns in _COLUMNS.items()
@@ -136,13 +137,13 @@ class _Analysis:
         expression = self._measured[rows["sample"]]
         correlated = most_correlated(expression, genes, self.settings.correlated_genes)
         yield "correlated_genes", correlated
-        yield from self._enrich("model genes", genes, len(rows))
-        yield from self._enrich("correlated genes", list(correlated["gene"]), len(rows))
+        yield from self._enrich(MODEL_GENES, genes, len(rows))
+        yield from self._enrich(CORRELATED_GENES, list(correlated["gene"]), len(rows))
 
     def _stable_disease(self, groups: Mapping[str, pd.DataFrame]) -> Findings:
         """The genes that set SD called non-responder apart from each response."""
         for against in (NON_RESPONDERS, RESPONDERS):
-            name = f"SD against {against}"
+            name = stable_list(against)
             sides = [groups[group]["sample"] for group in (STABLE_LOW, against)]
             if min(map(len, sides)) < 3:
                 note = "not estimable: a group has fewer than 3 patients"

@@ -42,14 +42,17 @@ class SurvivalSettings(Settings):
     any of a cohort's own `covariates`. Numbers enter as they are, and text as categories."""
     min_known: Share = 0.8
     """A covariate is used where it is known for this share of patients. The fit omits the rest."""
-    min_events: int = Field(5, ge=1)
+    min_events: int = Field(10, ge=1)
     """With fewer events than this there is no Cox fit."""
     split: Literal["auto", "call", "median"] = "auto"
     """How scores make two groups. `auto` splits mutation models at the median, others by call."""
     detailed: Names = ()
     """Models that, like the featured ones, are also fitted by cancer type and adjusted for TMB."""
-    detailed_only: CohortNames = ()
-    """Large cohorts in which, to save time, only the featured and detailed models are fitted."""
+    by_type_only: CohortNames = ()
+    """Large cohorts of many cancer types. To save time they are not fitted whole, so only the
+    featured and detailed models are fitted, and only for the first of their endpoints."""
+    skip: CohortNames = ()
+    """Cohorts to leave out of the survival analyses, such as a second entry for the same patients."""
     compared: Names = ("tide", "expression_forest")
     """Models whose survival splits stand beside the featured models' and any outside scores'."""
     pooled: dict[Name, PoolSettings] = {}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icimark.cohort import responded
-from icimark.evaluate.results import TIMEPOINTS, Results, Scored, exposure
+from icimark.evaluate.results import MARKS, TIMEPOINTS, Results, Scored, exposure
 from icimark.models.base import RESPONDER
 from icimark.response import IN_WORDS
 from icimark.stats.auc import auc_interval
@@ -20,7 +20,7 @@ MEASURES = (
     *("auc", "auc_low", "auc_high", "accuracy", "sensitivity", "specificity", "ppv", "npv", "f1"),
     *("true_positives", "false_positives", "true_negatives", "false_negatives"),
     *("majority_accuracy", "honest_auc", "honest_low", "honest_high"),
-    *("stand_in", "simulated", "note"),
+    *(*MARKS, "note"),
 )
 
 

@@ -14,6 +14,7 @@ from icimark.tsv import read_tsv
 
 WHOLE_COHORT = "all"  # in a `cancer_type` column
 TIMEPOINTS: tuple[Timepoint, ...] = get_args(Timepoint)
+MARKS = ("stand_in", "simulated")  # what a reader must know of the data behind a result
 _ROLES = ("training", "selection", "seen_patient", "test")  # the most exposed first
 
 
@@ -39,8 +40,7 @@ class Scored:
 
     @property
     def marks(self) -> dict[str, object]:
-        """What a reader must know of the data behind a result."""
-        return {"stand_in": self.cohort["stand_in"], "simulated": self.cohort["simulated"]}
+        return {name: self.cohort[name] for name in MARKS}
 
     @property
     def unscored(self) -> str:

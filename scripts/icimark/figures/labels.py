@@ -18,7 +18,7 @@ def records(table: pd.DataFrame) -> list[Record]:
 
 def place(row: Record) -> str:
     """The cohort, with the cancer type or timepoint where the row is about one."""
-    parts = [row["cohort"] + ("†" if isinstance(row.get("stand_in"), str) else "")]
+    parts = [row["cohort"] + (" †" if isinstance(row.get("stand_in"), str) else "")]
     if row.get("cancer_type", WHOLE_COHORT) != WHOLE_COHORT:
         parts.append(row["cancer_type"])
     if row.get("timepoint", "pre") != "pre":

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from icimark.figures.style import BLACK, BLUE, DIVERGING, GUIDE, PALETTE
 
 _DASHES = ("-", "--", "-.", ":")  # so that curves differ in grey too
+_LOG_TICKS = {6: (1, 1.5, 2, 3, 5, 7), 40: (1, 2, 5), 400: (1, 3)}  # by the span of the axis
 
 
 def roc_plot(axes: Axes, curves: Mapping[str, pd.DataFrame], title: str = "") -> None:
@@ -55,7 +57,7 @@ def interval_plot(
     if log:
         axes.set_xscale("log")
         low, high = axes.get_xlim()
-        steps = (1, 1.5, 2, 3, 5, 7) if high / low < 6 else (1, 2, 5) if high / low < 60 else (1,)
+        steps = next((steps for span, steps in _LOG_TICKS.items() if high / low < span), (1,))
         axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=7))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.xaxis.set_minor_locator(NullLocator())
@@ -136,6 +138,17 @@ def heat_map(
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.figure.colorbar(mesh, ax=axes, label=label, fraction=0.04, pad=0.02)
+
+
+def shared_legend(figure: Figure) -> None:
+    """One legend below all panels, with each label once."""
+    handles = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    columns = min(len(handles), max(1, int(figure.get_figwidth() / 1.7)))
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
 
 
 def p_text(p: float, name: str = "p") -> str:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from lifelines import CoxPHFitter
 from lifelines.exceptions import ConvergenceError, ConvergenceWarning
+from lifelines.fitters.coxph_fitter import SemiParametricPHFitter
 from lifelines.statistics import proportional_hazard_test
 from scipy.linalg import LinAlgWarning
 from scipy.special import ndtr
@@ -17,11 +17,21 @@ from icimark.survival.patients import FollowUp
 _MAX_STEPS = 30  # a fit that has a maximum reaches it in under ten
 
 
+class _Fitter(SemiParametricPHFitter):
+    """lifelines' Cox fit, less the half of its time that goes on preparing to predict curves."""
+
+    def _compute_central_values_of_raw_training_data(self, *_: object) -> None:
+        return None
+
+    def _compute_baseline_hazards(self, *_: object) -> pd.DataFrame:
+        return pd.DataFrame()
+
+
 @dataclass(frozen=True)
 class CoxFit:
     """`terms` names the predictor, then the covariates' terms, in the order of the fit."""
 
-    fitter: CoxPHFitter
+    fitter: _Fitter
     table: pd.DataFrame
     terms: tuple[str, ...]
     covariates: tuple[str, ...]
@@ -122,7 +132,7 @@ def _independent(
     return kept
 
 
-def _converged(table: pd.DataFrame) -> CoxPHFitter:
+def _converged(table: pd.DataFrame) -> _Fitter:
     strata = "stratum" if "stratum" in table else None
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         # lifelines also warns of columns that only look suspect. The iteration is what counts.
@@ -131,6 +141,6 @@ def _converged(table: pd.DataFrame) -> CoxPHFitter:
         warnings.filterwarnings("error", "Newton-Raphson|The log-likelihood", ConvergenceWarning)
         try:
             options = {"step_size": 1.0, "max_steps": _MAX_STEPS}
-            return CoxPHFitter().fit(table, "days", "event", strata=strata, fit_options=options)
+            return _Fitter().fit(table, "days", "event", strata=strata, fit_options=options)
         except (ConvergenceError, ConvergenceWarning, LinAlgWarning):
             raise NotEstimableError("the fit does not converge") from None

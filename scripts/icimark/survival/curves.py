@@ -1,15 +1,47 @@
 """Kaplan-Meier curves, by lifelines."""
 
+import warnings
+
+import numpy as np
 import pandas as pd
 from lifelines import KaplanMeierFitter
+from lifelines.exceptions import StatisticalWarning
 from numpy.typing import ArrayLike
 
 CURVE_COLUMNS = ("days", "survival", "low", "high", "at_risk", "events", "censored")
 
 
-def kaplan_meier(days: ArrayLike, event: ArrayLike) -> pd.DataFrame:
-    """A row for day 0 and each day of an event or censoring, with Greenwood's log-log 95% band."""
-    fitter = KaplanMeierFitter().fit(days, event)
-    counts = fitter.event_table[["at_risk", "observed", "censored"]]
-    table = pd.concat([fitter.survival_function_, fitter.confidence_interval_, counts], axis=1)
-    return table.reset_index().set_axis(CURVE_COLUMNS, axis=1)
+def kaplan_meier(
+    days: ArrayLike, event: ArrayLike, weights: np.ndarray | None = None
+) -> pd.DataFrame:
+    """A row for day 0 and each day of an event or censoring, with Greenwood's log-log 95% band.
+
+    Weights shape the curve and its band, but the counts are always of patients.
+    """
+    time, died = np.asarray(days, float), np.asarray(event, bool)
+    weight = np.ones(len(time)) if weights is None else weights
+    # Scaled to Kish's effective size, so that unequal weights widen the band as they should.
+    weight = weight * weight.sum() / (weight @ weight)
+    timeline, step = np.unique(np.append(time, 0), return_inverse=True)
+    used = weight > 0
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", StatisticalWarning)  # of weights that are not counts
+        fitter = KaplanMeierFitter().fit(time[used], died[used], timeline, weights=weight[used])
+    events, censored = (np.bincount(step, np.append(side, False)) for side in (died, ~died))
+    at_risk = (events + censored)[::-1].cumsum()[::-1]
+    estimates = (fitter.survival_function_, fitter.confidence_interval_)
+    table = np.column_stack([timeline, *estimates, at_risk, events, censored])
+    return pd.DataFrame(table, columns=CURVE_COLUMNS)
+
+
+def balancing_weights(group: np.ndarray, stratum: np.ndarray) -> np.ndarray:
+    """Weights that give two groups the same mix of strata: the other group's share of one's own.
+
+    Tied scores split some strata unevenly. Unweighted curves would then show the difference
+    between the strata, and could point the other way from the stratified tests beside them.
+    Where no stratum has both groups there is nothing to balance.
+    """
+    _, index = np.unique(stratum, return_inverse=True)
+    share = (np.bincount(index, group) / np.bincount(index))[index]
+    weights = np.where(group, 1 - share, share)
+    return weights if weights.any() else np.ones(len(group))

@@ -6,9 +6,19 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from icimark.config.survival import SurvivalSettings
 from icimark.errors import NotEstimableError
 from icimark.evaluate.groups import one_a_patient
-from icimark.evaluate.results import Scored
+from icimark.evaluate.results import Results, Scored
+
+
+def endpoints_of(results: Results, cohort: str, settings: SurvivalSettings) -> list[str]:
+    """Those of the configured endpoints that a cohort has and is to be analysed for."""
+    if cohort in settings.skip:
+        return []
+    samples = results.samples_of(cohort)
+    known = [name for name in settings.endpoints if samples[f"{name}_days"].notna().any()]
+    return known[:1] if cohort in settings.by_type_only else known
 
 
 def followed(scored: Scored, endpoint: str) -> pd.DataFrame:

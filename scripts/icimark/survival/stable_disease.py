@@ -18,7 +18,7 @@ from icimark.evaluate.stable_disease import (
 )
 from icimark.stats.logrank import logrank_p
 from icimark.survival.curves import CURVE_COLUMNS, kaplan_meier
-from icimark.survival.patients import FollowUp, followed
+from icimark.survival.patients import FollowUp, endpoints_of, followed
 from icimark.tsv import stack
 
 _KEY = ("model", "cohort", "endpoint")
@@ -32,7 +32,7 @@ def stable_disease_survival(
     """Log-rank tests between the groups, and their Kaplan-Meier curves."""
     tests, curves = [], []
     for scored in results.each(models):
-        for endpoint in settings.endpoints:
+        for endpoint in endpoints_of(results, scored.cohort["cohort"], settings):
             groups = {}
             with suppress(NotEstimableError):  # survival.tsv gives the reason
                 groups = response_groups(followed(scored, endpoint))

@@ -13,7 +13,7 @@ from icimark.evaluate.groups import GROUP_NAMES, Split, high_group, split_for
 from icimark.evaluate.results import Scored, exposure
 from icimark.stats.logrank import logrank_p
 from icimark.survival.cox import CoxFit, fit_cox, usable_covariates
-from icimark.survival.curves import kaplan_meier
+from icimark.survival.curves import balancing_weights, kaplan_meier
 from icimark.survival.patients import FollowUp
 
 Row = dict[str, object]
@@ -67,10 +67,11 @@ class Study:
         return self._variant(inverted, self._covariates)
 
     def curves(self) -> Iterator[pd.DataFrame]:
+        weights = balancing_weights(self._high, self._follow_up.stratum)
         for name, members in zip(GROUP_NAMES[self._split], (~self._high, self._high), strict=True):
             if members.any():
                 group = self._follow_up.take(members)
-                yield kaplan_meier(group.days, group.event).assign(group=name)
+                yield kaplan_meier(group.days, group.event, weights[members]).assign(group=name)
 
     def diagnostics(self) -> tuple[list[Row], list[pd.DataFrame]]:
         """Every term of both fits with its Schoenfeld test, and the score fit's residuals."""

@@ -7,10 +7,10 @@ import pandas as pd
 
 from icimark.config.survival import Selection, SurvivalSettings
 from icimark.errors import NotEstimableError, suggestion
-from icimark.evaluate.results import WHOLE_COHORT, Results, Scored, cancer_types
+from icimark.evaluate.results import MARKS, WHOLE_COHORT, Results, Scored, cancer_types
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.survival.curves import CURVE_COLUMNS
-from icimark.survival.patients import followed
+from icimark.survival.patients import endpoints_of, followed
 from icimark.survival.study import Row, Study
 from icimark.tsv import stack
 
@@ -22,7 +22,7 @@ _COLUMNS = {
         *("scope", "role", "n", "events", "n_seen_patients", "covariates", "strata", "cox_n"),
         *(*_EFFECT, "cox_q", "hazard_ratio_per_unit", "split", "n_high", "n_low", "logrank_p"),
         *(f"group_{name}" for name in _EFFECT),
-        *("genes_used", "n_genes", "tied_share", "stand_in", "simulated", "note"),
+        *("genes_used", "n_genes", "tied_share", *MARKS, "note"),
     ),
     "adjusted_for_tmb": _VARIANT,
     "inverted_event": _VARIANT,
@@ -70,11 +70,6 @@ def survival_tables(results: Results, settings: SurvivalSettings) -> dict[str, p
     return tables | {"comparison": _comparison(tables["survival"], results, settings)}
 
 
-def endpoints_of(samples: pd.DataFrame, settings: SurvivalSettings) -> list[str]:
-    """Those of the configured endpoints that a cohort has."""
-    return [name for name in settings.endpoints if samples[f"{name}_days"].notna().any()]
-
-
 class _Plan:
     """Every model is fitted on each whole cohort. The settings say which get more."""
 
@@ -89,17 +84,20 @@ class _Plan:
     def groups(self, scored: Scored) -> Iterator[tuple[Row, pd.DataFrame | str]]:
         """The key of each row of survival.tsv, with its patients or the reason for having none."""
         model, cohort = scored.model["model"], scored.cohort["cohort"]
-        if cohort in self.settings.detailed_only and model not in (*self.detailed, *self.named):
+        whole = cohort not in self.settings.by_type_only
+        if not (whole or model in self.detailed or model in self.named):
             return
-        for endpoint in endpoints_of(self.results.samples_of(cohort), self.settings):
+        for endpoint in endpoints_of(self.results, cohort, self.settings):
             key = scored.key | {"endpoint": endpoint, "cancer_type": WHOLE_COHORT}
             try:
                 patients = followed(scored, endpoint)
             except NotEstimableError as reason:
                 yield key | {"scope": "cohort"}, str(reason)
                 continue
-            yield key | {"scope": "cohort"}, patients
-            for name, scope, part in self._parts(model, cohort, patients):
+            parts = list(self._parts(model, cohort, patients))
+            if whole or not parts:
+                yield key | {"scope": "cohort"}, patients
+            for name, scope, part in parts:
                 yield key | {"cancer_type": name, "scope": scope}, part
 
     def _parts(

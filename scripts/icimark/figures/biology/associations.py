@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contrast_title
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import pages, place, records
+from icimark.figures.labels import pages, place, records, stand_in_note
 from icimark.figures.plots import heat_map
 from icimark.figures.style import PAGE_WIDTH, panels
 
@@ -22,7 +22,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
         yield Exhibit(
             f"{gene} mutations against {values}",
             f"{HOW_TO_READ} At most the {_MOST_TYPES} cancer types with the most mutated tumours "
-            f"and the {_MOST_FEATURES} values that differ most are drawn.",
+            f"and the {_MOST_FEATURES} values that differ most are drawn.{stand_in_note(rows)}",
             rows,
             _boxes(rows),
             detail=True,
@@ -46,7 +46,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
                 f"Spearman's correlation within each cancer type, for at most the {_MOST_FEATURES} "
                 "values that correlate most. A star marks a false discovery rate below 0.05, and "
                 "grey has no variation. A score that rises with the number of mutations "
-                "correlates with anything else that does.",
+                f"correlates with anything else that does.{stand_in_note(shown)}",
                 shown.drop(columns="place"),
                 _correlation_map(shown),
                 detail=True,

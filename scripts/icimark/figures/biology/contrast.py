@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from icimark.figures.plots import box_plot, stars
-from icimark.figures.style import BLUE, ORANGE
+from icimark.figures.style import BLUE, VERMILION
 from icimark.stats.ranks import FIVE_NUMBERS
 
 HOW_TO_READ = (
@@ -24,7 +24,7 @@ def contrast_plot(axes: Axes, rows: pd.DataFrame, names: Mapping[str, str]) -> N
         .assign(group=label)
         for key, label in labels.items()
     )
-    colours = dict(zip(labels.values(), (BLUE, ORANGE), strict=True))
+    colours = dict(zip(labels.values(), (BLUE, VERMILION), strict=True))
     marks = dict(zip(rows["feature"], map(stars, rows["q"]), strict=True))
     box_plot(axes, boxes, "feature", "group", colours=colours, marks=marks)
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=6, borderaxespad=0)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from icimark.biology.lists import MODEL_LISTS
 from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contrast_title
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.labels import records
@@ -14,14 +15,13 @@ from icimark.figures.style import BLUE, GREY, GUIDE, PAGE_WIDTH, panels
 
 _LIST = ["model", "cohort", "gene_list", "library"]
 _MOST_GENES, _MOST_BARS = 30, 60
-_OWN_LISTS = ("model genes", "correlated genes")
 
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
     if "gene_lists" not in tables:
         return
     lists, terms = tables["gene_lists"], tables["enrichment"]
-    for model, own in terms[terms["gene_list"].isin(_OWN_LISTS)].groupby("model"):
+    for model, own in terms[terms["gene_list"].isin(MODEL_LISTS)].groupby("model"):
         yield enrichment_exhibit(f"Enrichment of the genes of {model}", own, lists, most=5)
     if len(lists):
         yield Exhibit(
@@ -30,7 +30,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
             "discovery rate below 0.05. “SD” lists compare stable disease called non-responder "
             "with each response. An unadjusted list holds many genes by chance, and as genes are "
             "correlated, such a list can look enriched with no real difference.",
-            lists,
+            lists.drop(columns="simulated").assign(stand_in=lists["stand_in"].notna()),
             detail=True,
         )
     for (model, cohort), rows in (

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from icimark.evaluate.groups import GROUP_NAMES
 from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contrast_title
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import pages, place, records, size_text
+from icimark.figures.labels import pages, place, records, size_text, stand_in_note
 from icimark.figures.plots import stars
 from icimark.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION, panels
 
@@ -20,17 +20,19 @@ _KEY = ["model", "cohort", "timepoint"]
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
     for title, parts in _figures("Immune cells by", tables.get("immune_cells"), 6):
+        rows = pd.concat(parts)
         yield Exhibit(
             title,
             "Each spoke is a cell type, scored by ssGSEA. A line is a group's mean, in SDs from "
             "the cohort's mean, which is the grey ring; further out is more infiltrated. Stars "
             "mark Wilcoxon's test at a false discovery rate below 0.05, 0.01 and 0.001, and a "
-            "plus a raw p below 0.05 that does not survive adjustment.",
-            pd.concat(parts),
+            f"plus a raw p below 0.05 that does not survive adjustment.{stand_in_note(rows)}",
+            rows,
             _radars(parts),
         )
     for title, parts in _figures("Checkpoint genes by", tables.get("checkpoints"), 8):
-        yield Exhibit(title, HOW_TO_READ, pd.concat(parts), _boxes(parts), detail=True)
+        rows = pd.concat(parts)
+        yield Exhibit(title, HOW_TO_READ + stand_in_note(rows), rows, _boxes(parts), detail=True)
     named = [tables[name] for name in ("immune_cells", "checkpoints") if len(tables.get(name, ()))]
     if named:
         tests = pd.concat(named)
@@ -82,15 +84,15 @@ def _boxes(parts: list[pd.DataFrame]) -> Figure:
 
 
 def _radars(parts: list[pd.DataFrame]) -> Figure:
-    figure, grid = panels(len(parts), columns=2, size=(PAGE_WIDTH / 2, PAGE_WIDTH / 2 + 0.2))
-    reach = max(0.5, *(rows[["z_high", "z_low"]].abs().max().max() for rows in parts))
+    figure, grid = panels(len(parts), columns=2, size=(PAGE_WIDTH / 2, PAGE_WIDTH / 2))
     for axes, rows in zip(grid, parts, strict=True):
-        _radar(axes, rows.nsmallest(_MOST_SPOKES, "p").sort_index(), reach)
+        _radar(axes, rows.nsmallest(_MOST_SPOKES, "p").sort_index())
     return figure
 
 
-def _radar(axes: Axes, rows: pd.DataFrame, reach: float) -> None:
+def _radar(axes: Axes, rows: pd.DataFrame) -> None:
     """Drawn on plain axes, where the labels can run along the spokes. The rim has radius 1."""
+    reach = max(0.5, np.ceil(10 * rows[["z_high", "z_low"]].abs().max().max()) / 10)
     angles = np.pi / 2 - 2 * np.pi * (np.arange(len(rows)) + 0.5) / len(rows)
     spokes = np.exp(1j * angles)
     circle = np.exp(2j * np.pi * np.linspace(0, 1, 61))
@@ -116,7 +118,7 @@ def _radar(axes: Axes, rows: pd.DataFrame, reach: float) -> None:
             size=5.5,
             in_layout=False,
         )
-    axes.set(xlim=(-2.75, 2.75), ylim=(-2.75, 2.75), aspect="equal")
+    axes.set(xlim=(-2.85, 2.85), ylim=(-2.65, 2.65), aspect="equal")
     axes.set_title(f"{_title(rows)}; rim +{reach:.1f} SD", fontsize=7)
-    axes.legend(loc="upper left", bbox_to_anchor=(0, 0.02), ncols=2, fontsize=6, borderaxespad=0)
+    axes.legend(loc="upper left", fontsize=6, borderaxespad=0, borderpad=0, labelspacing=0.2)
     axes.set_axis_off()

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from icimark.biology.lists import MODEL_LISTS, stable_list
 from icimark.evaluate.stable_disease import NON_RESPONDERS, RESPONDERS, STABLE_HIGH, STABLE_LOW
 from icimark.figures.biology.genes import enrichment_exhibit
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.labels import pages
-from icimark.figures.plots import p_text
+from icimark.figures.plots import p_text, shared_legend
 from icimark.figures.style import BLUE, GREEN, GREY, PAGE_WIDTH, PURPLE, VERMILION, panels
 from icimark.figures.survival.kaplan_meier import kaplan_meier_plot
 
@@ -46,48 +47,54 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
                 _curves(part, tests, curves),
                 detail=True,
             )
-    genes, terms = tables.get("stable_disease_genes", pd.DataFrame()), tables.get("enrichment")
-    for model, rows in genes.groupby("model") if len(genes) else ():
-        yield Exhibit(
-            f"Genes that differ in stable disease, by {model}",
-            "Stable disease called non-responder against each response, by Wilcoxon's test. Each "
-            "point is a gene that passes the least change and a raw p of 0.05; blue ones also "
-            "pass a false discovery rate of 0.05. The table of gene lists has the counts.",
-            rows,
-            _volcanoes(rows, tables["gene_lists"]),
-            detail=True,
+    if "gene_lists" in tables:
+        yield from _genes(
+            tables["stable_disease_genes"], tables["enrichment"], tables["gene_lists"]
         )
-        assert terms is not None
-        own = terms[(terms["model"] == model) & terms["gene_list"].str.startswith("SD ")]
-        if len(own := own[own["q"] < 0.05]):
-            title = f"Enrichment in stable disease, by {model}"
-            yield enrichment_exhibit(title, own, tables["gene_lists"], most=3)
+
+
+def _genes(genes: pd.DataFrame, terms: pd.DataFrame, lists: pd.DataFrame) -> Iterator[Exhibit]:
+    for model, rows in genes.groupby("model"):
+        contrasts = rows[["model", "cohort", "against"]].drop_duplicates()
+        for title, part in pages(f"Genes that differ in stable disease, by {model}", contrasts, 12):
+            yield Exhibit(
+                title,
+                "Stable disease called non-responder against each response, by Wilcoxon's test. "
+                "Each point is a gene that passes the least change and a raw p of 0.05; blue ones "
+                "also pass a false discovery rate (FDR) of 0.05.",
+                rows.merge(part),
+                _volcanoes(rows.merge(part), lists[lists["model"] == model]),
+                detail=True,
+            )
+        own = terms[(terms["model"] == model) & (terms["q"] < 0.05)]
+        if len(own := own[~own["gene_list"].isin(MODEL_LISTS)]):
+            yield enrichment_exhibit(
+                f"Enrichment in stable disease, by {model}", own, lists, most=3
+            )
 
 
 def _curves(keys: pd.DataFrame, tests: pd.DataFrame, curves: pd.DataFrame) -> Figure:
-    figure, grid = panels(len(keys), size=(PAGE_WIDTH / 3, 3.0))
+    figure, grid = panels(len(keys), size=(PAGE_WIDTH / 3, 2.8))
     curves_of, tests_of = (dict(iter(table.groupby(_KEY))) for table in (curves, tests))
     for axes, key in zip(grid, keys.itertuples(index=False, name=None), strict=True):
         kaplan_meier_plot(axes, curves_of[key], _STYLES, bands=False)
         found = zip(tests_of[key]["against"], tests_of[key]["logrank_p"], strict=True)
         lines = [f"against {name}: {p_text(p)}" for name, p in found]
-        axes.set_title("\n".join([key[1], *lines]), fontsize=6)
+        axes.set_title("\n".join([key[1], *lines]), fontsize=6.5)
+    shared_legend(figure)
     return figure
 
 
 def _volcanoes(genes: pd.DataFrame, lists: pd.DataFrame) -> Figure:
-    """One panel for each response, in the cohort with the most genes that differ."""
-    cohort = genes["cohort"].value_counts().sort_index().idxmax()
-    own = lists[(lists["model"] == genes["model"].iloc[0]) & (lists["cohort"] == cohort)]
-    sizes = own.groupby("gene_list")["n"].first()
-    contrasts = dict(iter(genes[genes["cohort"] == cohort].groupby("against")))
-    figure, grid = panels(len(contrasts), size=(PAGE_WIDTH / 2, 2.2))
-    for axes, (against, rows) in zip(grid, contrasts.items(), strict=True):
-        colours = np.where(rows["q"] < 0.05, BLUE, GREY)
-        height = -np.log10(rows["p"])
+    sizes = lists.groupby(["cohort", "gene_list"])["n"].first()
+    contrasts = genes.groupby(["cohort", "against"])
+    figure, grid = panels(contrasts.ngroups, columns=4, size=(PAGE_WIDTH / 4, 1.8))
+    for axes, ((cohort, against), rows) in zip(grid, contrasts, strict=True):
+        passes, height = rows["q"] < 0.05, -np.log10(rows["p"])
+        colours = np.where(passes, BLUE, GREY)
         axes.scatter(rows["log2_change"], height, 4, colours, linewidths=0, rasterized=True)
-        counts = f"{len(rows):,} genes, {(rows['q'] < 0.05).sum():,} at FDR"
-        n = sizes[f"SD against {against}"]
-        axes.set_title(f"{cohort}, against {against} (n = {n:.0f})\n{counts}", fontsize=7)
-        axes.set(xlabel="log2 change in stable disease", ylabel="−log10 p")
+        n = sizes[cohort, stable_list(against)]
+        counts = f"{len(rows):,} genes, {passes.sum():,} at FDR"
+        axes.set_title(f"{cohort}, n = {n:.0f}\nagainst {against}\n{counts}", fontsize=6.5)
+        axes.set(xlabel="log2 change", ylabel="−log10 p")
     return figure

@@ -20,6 +20,7 @@ _CURVES = (
     "biopsy from before treatment. The hazard ratio (HR) is for one SD of the score. Where many "
     "patients share one score, or few of the genes were assayed, the panel says so."
 )
+_WEIGHTED = " Curves over several cancer types or panels are weighted to the same mix of them."
 
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
@@ -45,7 +46,9 @@ def _of_model(
     for endpoint, part in rows[usual].groupby("endpoint"):
         title = f"{ENDPOINTS[endpoint].capitalize()} by {model}"
         yield from _curves(title, part, tables, detail=endpoint != rows["endpoint"].min())
-    for title, part in pages(f"Hazard ratios of {model}", rows.sort_values(_KEY[::-1]), 40):
+    for title, part in pages(
+        f"Hazard ratios of {model}", rows.sort_values(["endpoint", "cohort"], kind="stable"), 40
+    ):
         yield Exhibit(
             title,
             f"Cox fits with the score, and with the two groups, as the covariate. {_BARS} OS is "
@@ -83,7 +86,8 @@ def _of_model(
 def _curves(title: str, rows: pd.DataFrame, tables: Tables, detail: bool) -> Iterator[Exhibit]:
     for name, part in pages(title, rows, 9):
         curves = tables["curves"][_has_row_in(tables["curves"], part)]
-        caption = f"{_CURVES} {_adjustment(part)}{stand_in_note(part)}"
+        weighted = _WEIGHTED if part["strata"].notna().any() else ""
+        caption = f"{_CURVES}{weighted} {_adjustment(part)}{stand_in_note(part)}"
         yield Exhibit(name, caption, curves, panels.survival_curves(part, curves), detail)
 
 
@@ -99,7 +103,7 @@ def _by_cancer_type(
         yield Exhibit(
             f"Hazard ratios by cancer type in {cohort}",
             f"The ratio for {endpoint} per SD of the score; blue is longer survival with a higher "
-            "score, and grey has no fit. Stars mark a false discovery rate, over the cancer "
+            "score, and grey has no fit. With few events a strong colour means little. Stars mark a false discovery rate, over the cancer "
             "types, below 0.05, 0.01 and 0.001. Where TMB is known, the right panel also adjusts "
             f"for it, and shows what a score adds. {_adjustment(rows)}{stand_in_note(rows)}",
             rows.merge(with_tmb[[*_KEY, *_RATIO, "cox_q"]], "left", _KEY, suffixes=("", "_tmb")),

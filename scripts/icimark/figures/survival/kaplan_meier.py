@@ -28,8 +28,7 @@ def kaplan_meier_plot(
         corners = curve["events"].to_numpy() > 0
         corners[[0, -1]] = True
         x, steps = months[corners], curve[corners]
-        label = f"{name} ({at_risk[0]:,.0f})"
-        axes.step([0, *x], [1, *steps["survival"]], dash, where="post", color=colour, label=label)
+        axes.step([0, *x], [1, *steps["survival"]], dash, where="post", color=colour, label=name)
         if bands:
             band = axes.fill_between(x, steps["low"], steps["high"], step="post", linewidth=0)
             band.set(color=colour, alpha=0.15, rasterized=len(x) > 300)
@@ -45,5 +44,4 @@ def kaplan_meier_plot(
             axes.text(tick, 0, f"{n:.0f}", transform=below, ha="center", color=colour, size=6.5)
     axes.set(xlim=(0, last * 1.03), ylim=(0, 1.03), xticks=ticks, yticks=[0, 0.5, 1])
     axes.set_ylabel(ENDPOINTS[curves["endpoint"].iloc[0]].capitalize(), size=7)
-    axes.set_xlabel("Months, above numbers at risk", labelpad=4 + 8 * len(groups), size=7)
-    axes.legend(loc="best", fontsize=6, handlelength=1.5, borderaxespad=0.1, labelspacing=0.2)
+    axes.set_xlabel("Months, with numbers at risk", labelpad=4 + 8 * len(groups), size=7)

@@ -7,7 +7,14 @@ from matplotlib.figure import Figure
 
 from icimark.evaluate.groups import GROUP_NAMES
 from icimark.figures.labels import Record, exposure_colours, place, records, size_text
-from icimark.figures.plots import heat_map, interval_plot, interval_text, p_text, stars
+from icimark.figures.plots import (
+    heat_map,
+    interval_plot,
+    interval_text,
+    p_text,
+    shared_legend,
+    stars,
+)
 from icimark.figures.style import BLUE, DIVERGING, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
 from icimark.figures.survival.kaplan_meier import DAYS_A_MONTH, kaplan_meier_plot
 
@@ -21,7 +28,7 @@ _MANY_TIED = 0.25
 
 
 def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame) -> Figure:
-    figure, grid = panels(len(rows), size=(PAGE_WIDTH / 3, 2.6))
+    figure, grid = panels(len(rows), size=(PAGE_WIDTH / 3, 2.5))
     curves_of = dict(iter(curves.groupby(KEY)))
     for axes, row in zip(grid, records(rows), strict=True):
         kaplan_meier_plot(axes, curves_of[_key(row)], _STYLES)
@@ -29,7 +36,8 @@ def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame) -> Figure:
         if not np.isnan(row["hazard_ratio"]):
             tests += f"; HR {row['hazard_ratio']:.2f}, {p_text(row['cox_p'])}"
         lines = [row["model"], place(row), "; ".join([size_text(row), *_limits(row)]), tests]
-        axes.set_title("\n".join(lines), fontsize=6)
+        axes.set_title("\n".join(lines), fontsize=6.5)
+    shared_legend(figure)
     return figure
 
 
@@ -108,8 +116,8 @@ def schoenfeld(rows: pd.DataFrame, residuals: pd.DataFrame, terms: pd.DataFrame)
 
 def hazard_map(rows: pd.DataFrame, with_tmb: pd.DataFrame) -> Figure:
     """Cancer types by models; a second panel has the same fits adjusted for TMB."""
-    sizes = rows.groupby("cancer_type")["n"].max()
-    names = {name: f"{name} (n = {n:,.0f})" for name, n in sizes.items()}
+    sizes = rows.groupby("cancer_type")[["events", "n"]].max()
+    names = {name: f"{name} ({events:,.0f}/{n:,.0f})" for name, events, n in sizes.itertuples()}
     shown = {"As fitted": rows, "Also adjusted for TMB": with_tmb.dropna(subset="hazard_ratio")}
     shown = {title: table for title, table in shown.items() if len(table)}
     figure, grid = panels(len(shown), size=(PAGE_WIDTH / 2, 1.8 + 0.16 * len(names)))
@@ -123,6 +131,7 @@ def hazard_map(rows: pd.DataFrame, with_tmb: pd.DataFrame) -> Figure:
         look = {"reach": 1.0, "marks": rates.map(stars), "colour_map": f"{DIVERGING}_r"}
         heat_map(axes, np.log2(ratios), "log2 hazard ratio", **look)
         axes.set_title(title)
+    grid[0].set_ylabel("Cancer type (events/patients)")
     return figure
 
 
