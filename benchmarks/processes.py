@@ -36,7 +36,7 @@ cpu_time = partial(best_time, clock=time.process_time)
 
 
 def simulate(n_sets: int = SETS, sizes: tuple[int, int] = SAMPLES) -> Search:
-    """As in Liu and the GO sets: 6% of cells are mutated, and a set has 60 genes on average."""
+    """As in Liu and the GO sets: 5% of cells are mutated, and a set has 65 genes or so."""
     random, n = np.random.default_rng(0), sum(sizes)
     labels = random.random(n) < 0.38
     burden = random.lognormal(0.4 * labels, 1.1)[:, None] * random.lognormal(-4.1, 0.9, GENES)
@@ -80,29 +80,40 @@ def time_each(work: Callable[[Sequence[str]], object], lists: Sequence[Sequence[
 
 
 def tree_screens(search: Search) -> Iterator[Measurement]:
-    names, study = sample_of(search, 40), search.study
-    lists, note = [search.collection[name] for name in names], "baseline from 40 sets"
+    study, note = search.study, "baseline from 40 sets"
+    lists = [search.collection[name] for name in sample_of(search, 40)]
     each = time_each(lambda genes: scikit_learn(FOREST(), study, genes), lists)
     ours = screen_time(search, "forest")
     yield Measurement("Forest screen", ours, "scikit-learn", each * SETS, 400, note)
 
-    first, second = (
-        np.array([scikit_learn(BOOSTING(random_state=seed), study, genes) for genes in lists])
-        for seed in (100, 101)
-    )
-    [scores] = search.map_scores(np.asarray, "boosting", search.sets(names), study.rows(TRAINING))
-    note += (
-        f"; scores differ from it by {np.abs(scores - first).mean():.4f} on average, "
-        f"and it from itself under another seed by {np.abs(second - first).mean():.4f}"
-    )
+    note += f"; {boosting_agreement(search)}"
     each = time_each(lambda genes: scikit_learn(BOOSTING(random_state=100), study, genes), lists)
     ours = screen_time(search, "boosting")
     yield Measurement("Boosting screen", ours, "scikit-learn", each * SETS, 20, note)
 
 
+def boosting_agreement(search: Search) -> str:
+    """Ties decide most of the difference in a few sets, so this takes many."""
+    names, study = sample_of(search, 150), search.study
+    first, second = (
+        np.array(
+            [
+                scikit_learn(BOOSTING(random_state=seed), study, search.collection[name])
+                for name in names
+            ]
+        )
+        for seed in (100, 101)
+    )
+    [ours] = search.map_scores(np.asarray, "boosting", search.sets(names), study.rows(TRAINING))
+    return (
+        f"over 150 sets scores differ from it by {np.abs(ours - [first, second]).mean():.4f} on "
+        f"average, and it from itself under another seed by {np.abs(second - first).mean():.4f}"
+    )
+
+
 def selector_screens(search: Search) -> Iterator[Measurement]:
     training = search.study.take(search.study.rows(TRAINING))
-    lists = [search.collection[name] for name in sample_of(search, 16)]
+    lists = [search.collection[name] for name in sample_of(search, 10)]
 
     def select(selector: Callable[..., object], genes: Sequence[str]) -> object:
         table, uniform = training.mutations[genes], PLAIN["split_mix"](set_seed(0, genes[0]))
@@ -119,7 +130,7 @@ def selector_screens(search: Search) -> Iterator[Measurement]:
             "pandas and roc_auc_score",
             time_each(partial(select, selector), lists) * SETS,
             500,
-            "baseline from 16 sets",
+            "baseline from 10 sets",
         )
 
 

@@ -54,7 +54,7 @@ if PROCESSES and PROCESSES.chosen:
             f"{RESULTS}/benchmarks/retrain_chosen.tsv"
         conda:
             ENV
-        threads: 4
+        threads: min(8, len(CHOSEN_MODELS))
         resources:
             mem_mb=grows(1500, per_mb=20),
             runtime=grows(20, per_mb=2),

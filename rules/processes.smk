@@ -41,7 +41,7 @@ if PROCESSES:
         name: f"{RESULTS}/processes/{name}.tsv"
         for name in "screen null folds audit models methods best_worst agreement set_size".split()
     }
-    PROCESS_BATCH = f"{RESULTS}/processes/batches/{{scatteritem}}"
+    PROCESS_BATCH = f"{RESULTS}/processes/batch_{{scatteritem}}"
 
     MODELS += [*PROCESS_MODELS.values(), f"{RESULTS}/models/process_refits"]
     AUDITS.append(PROCESS_TABLES["audit"])
@@ -52,15 +52,15 @@ if PROCESSES:
         input:
             **SEARCH_INPUTS,
         output:
-            aucs=f"{PROCESS_BATCH}.aucs.tsv",
-            null=f"{PROCESS_BATCH}.null.tsv",
+            aucs=temp(f"{PROCESS_BATCH}.aucs.tsv"),
+            null=temp(f"{PROCESS_BATCH}.null.tsv"),
         log:
             f"{RESULTS}/logs/screen_processes/{{scatteritem}}.log",
         benchmark:
             f"{RESULTS}/benchmarks/screen_processes/{{scatteritem}}.tsv"
         conda:
             ENV
-        threads: 4
+        threads: lambda wildcards, input: min(4, grows(1, per_mb=1)(wildcards, input, 1))
         resources:
             mem_mb=grows(1500, per_mb=50),
             runtime=grows(20, per_mb=2),
@@ -75,15 +75,15 @@ if PROCESSES:
         input:
             **SEARCH_INPUTS,
         output:
-            folds=f"{PROCESS_BATCH}.folds.tsv",
-            passed=f"{PROCESS_BATCH}.passed.tsv",
+            folds=temp(f"{PROCESS_BATCH}.folds.tsv"),
+            passed=temp(f"{PROCESS_BATCH}.passed.tsv"),
         log:
             f"{RESULTS}/logs/cross_validate_processes/{{scatteritem}}.log",
         benchmark:
             f"{RESULTS}/benchmarks/cross_validate_processes/{{scatteritem}}.tsv"
         conda:
             ENV
-        threads: 8
+        threads: lambda wildcards, input: min(8, grows(1, per_mb=1)(wildcards, input, 1))
         resources:
             mem_mb=grows(1500, per_mb=50),
             runtime=grows(60, per_mb=15),

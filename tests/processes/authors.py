@@ -1,18 +1,13 @@
 """The second paper's files as its authors read them, with no symbol renamed."""
 
-import pickle
-
 import pandas as pd
+
+from icimark.references.gene_sets import _PlainUnpickler
 
 _FILES = {
     "liu": ("liu_mut_corrected_genes", "BR"),
     "riaz": ("riaz_mut", "Response"),
 }
-
-
-class _TextOnly(pickle.Unpickler):
-    def find_class(self, module, name):
-        raise pickle.UnpicklingError(f"{module}.{name}")
 
 
 def read_authors_data(shared):
@@ -26,4 +21,4 @@ def read_authors_data(shared):
         responder = response[matrix.index].isin(["CR", "PR"])
         samples.append(pd.DataFrame({"cohort": name, "responder": responder}))
     with (root / "05_pickled_data" / "GO_dict_intersection.pickle").open("rb") as file:
-        return pd.concat(matrices, join="inner"), pd.concat(samples), _TextOnly(file).load()
+        return pd.concat(matrices, join="inner"), pd.concat(samples), _PlainUnpickler(file).load()

@@ -86,7 +86,8 @@ def test_a_process_picked_from_the_screen_gets_the_estimate_of_the_search():
     assert "of the search" in models["mine"].estimate.method
 
 
-def test_the_null_is_the_best_auc_of_all_sets_under_each_shuffle():
+def test_the_null_is_the_best_auc_of_all_sets_under_each_shuffle(monkeypatch):
+    monkeypatch.setattr("icimark.processes.permutation._BLOCK", 4)
     found = study_of("validated")
     shuffles, mutations = Shuffles.of(found, 3), found.study.mutations
     observed, null = permutation_test(found, "sum", found.sets(found.collection), shuffles)
@@ -94,6 +95,15 @@ def test_the_null_is_the_best_auc_of_all_sets_under_each_shuffle():
     aucs = np.array([[roc_auc_score(y, count) for count in counts] for y in shuffles.labels.T])
     np.testing.assert_allclose(observed, aucs[0])
     np.testing.assert_allclose([*null["plain"], *null["within_tmb"]], aucs[1:].max(axis=1))
+
+
+def test_a_family_wise_p_counts_the_shuffles_that_reach_the_process():
+    tables = run(study_of("validated", planted=0.1), permutations=49, repeats=0)[1]
+    row = tables["screen"].set_index(["method", "process"]).loc["greedy", "PLANTED"]
+    reached = tables["null"].pivot(index="shuffle", columns="method", values="plain")
+    reached = reached >= row["auc_validation"] - 1e-9
+    assert row["p_familywise"] == (reached["greedy"].sum() + 1) / 50
+    assert row["p_all_methods"] == (reached.any(axis=1).sum() + 1) / 50 > row["p_familywise"]
 
 
 @pytest.mark.parametrize("design", DESIGNS)

@@ -71,3 +71,16 @@ class Config(Settings):
         entries = (*self.cohorts.values(), *self.swap.values())
         self.survival.check_covariates(name for entry in entries for name in entry.covariates)
         return self
+
+    @model_validator(mode="after")
+    def _check_mutation_cohorts(self) -> Self:
+        listed = (
+            {"processes": self.processes.cohorts, "chosen.test": self.chosen.test}
+            if self.processes
+            else {}
+        )
+        for key, names in listed.items():
+            for name in names or ():
+                if not (self.cohorts | self.swap)[name].has_mutations:
+                    raise ValueError(f"`{key}` lists the cohort '{name}', which has no `mutations`")
+        return self

@@ -1,6 +1,7 @@
 """The screens of mutated processes, and their audit."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from icimark.figures.search_audit import draw_estimates, draw_null, draw_stabili
 from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
 
 _AUC_NAMES = {"auc_train": "Training AUC", "auc_validation": "Validation AUC"}
-_CLOUD = {"marker": ".", "linestyle": "", "markeredgewidth": 0, "rasterized": True}
+_CLOUD: dict[str, Any] = {"marker": ".", "linestyle": "", "markeredgewidth": 0, "rasterized": True}
 _MOST_ROWS = 200
 
 
@@ -29,6 +30,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
     if len(tables["null"]):
         yield _nulls(tables["null"], methods)
     yield _method_table(methods)
+    yield _leaders(screen, methods)
     yield _passing(screen)
     if (screen["chosen_share"] > 0).any():
         yield _stability(screen, models)
@@ -40,9 +42,9 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
 
 
 def _short(process: str, width: int = 42) -> str:
-    """A gene set's name for an axis. Both ends stay, as names often differ only at one."""
+    """A gene set's name for an axis."""
     name = process.removeprefix("GO_").replace("_", " ").lower()
-    return name if len(name) <= width else f"{name[: width // 3]}…{name[-2 * width // 3 :]}"
+    return name if len(name) <= width else f"{name[:width]}…"
 
 
 def _sizes(methods: pd.DataFrame) -> str:
@@ -114,8 +116,9 @@ def _nulls(null: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
         draw_null(axes, table["plain"], found["highest_tested"], found["p"], "Highest AUC")
         counts, edges = np.histogram(table["within_tmb"].dropna(), 20)
         axes.stairs(counts, edges, color=BLUE)
-        axes.set_ylim(top=max(axes.get_ylim()[1], 1.25 * counts.max()))
-        axes.set_title(f"{method} (within TMB, {p_text(found['p_tmb'])})")
+        label = f"within TMB, {p_text(found['p_tmb'])}"
+        axes.text(0.03, 0.91, label, transform=axes.transAxes, va="top", color=BLUE, fontsize=7)
+        axes.set(title=method, ylim=(0, max(1.15 * axes.get_ylim()[1], 1.3 * counts.max())))
     return Exhibit(
         "The best of each screen against shuffled labels",
         "The highest AUC of all gene sets when the labels of the patients who judge them are "
@@ -134,8 +137,28 @@ def _method_table(methods: pd.DataFrame) -> Exhibit:
         "The methods side by side",
         "The highest AUCs of each screen. null_median is the highest that shuffled labels "
         "typically give, and p the share of shuffles that match the true labels; p_tmb shuffles "
-        "among patients of similar TMB. No p allows for the number of methods.",
-        methods[[*columns, "p_tmb", "tmb_validation"]].reset_index(),
+        "among patients of similar TMB. p_all_methods also allows for having "
+        "tried several methods.",
+        methods[[*columns, "p_tmb", "p_all_methods", "tmb_validation"]].reset_index(),
+        detail=True,
+    )
+
+
+def _leaders(screen: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
+    top = screen.nlargest(15, "auc_validation")
+    figure, [axes] = panels(size=(PAGE_WIDTH, 0.6 + 0.17 * len(top)))
+    colours = [BLUE if passes else GREY for passes in top["passes"]]
+    axes.barh(range(len(top)), top["auc_validation"] - 0.5, left=0.5, color=colours)
+    axes.axvline(methods["tmb_validation"].iloc[0], color=VERMILION)
+    names = [f"{_short(row.process, 70)} ({row.method})" for row in top.itertuples()]
+    axes.set_yticks(range(len(top)), names)
+    axes.set(xlabel="Validation AUC", ylim=(len(top) - 0.4, -0.6))
+    return Exhibit(
+        "The highest validation AUCs",
+        f"The top of {len(screen):,} classifiers, so they owe much to luck: see the shuffled "
+        f"labels. Blue ones pass the selection rule, and the line is TMB. {_sizes(methods)}.",
+        top[["process", "method", *_AUC_NAMES, "passes", "p_familywise"]],
+        figure,
         detail=True,
     )
 
@@ -164,9 +187,11 @@ def _stability(screen: pd.DataFrame, models: pd.DataFrame) -> Exhibit:
     for axes, top in zip(all_axes, tops, strict=True):
         names = [_short(process) for process in top["process"]]
         draw_stability(axes, names, top["chosen_share"], top["in_model"])
-        axes.get_legend().remove()
+        axes.legend(handles=[])  # one key in the caption serves all panels
         axes.set(title=top["method"].iloc[0], xticks=[0, 0.5, 1], ylim=(5.6, -0.6))
         axes.tick_params(axis="y", labelsize=6)
+        for label, in_model in zip(axes.get_yticklabels(), top["in_model"], strict=True):
+            label.set_color(BLUE if in_model else BLACK)
     return Exhibit(
         "How often each process is chosen",
         "The share of cross-validation folds in which each process wins its screen. Blue is the "
@@ -179,7 +204,7 @@ def _stability(screen: pd.DataFrame, models: pd.DataFrame) -> Exhibit:
 
 def _best_against_worst(table: pd.DataFrame) -> Exhibit:
     figure, [axes] = panels(size=(PAGE_WIDTH, 2.4))
-    marks = {row.method: f"{p_text(row.p)}\n{row.n:,} sets each" for row in table.itertuples()}
+    marks = {row.method: f"{p_text(row.p)}\nn = {row.n:,}" for row in table.itertuples()}
     box_plot(axes, table, "method", "group", colours={"best": BLUE, "worst": GREY}, marks=marks)
     axes.axhline(0.5, **GUIDE)
     axes.margins(y=0.25)
@@ -187,7 +212,7 @@ def _best_against_worst(table: pd.DataFrame) -> Exhibit:
     figure.legend(title="In training", loc="outside right center")
     return Exhibit(
         "The best and worst in training, on validation",
-        "Boxes are quartiles and whiskers the extremes. The rank-sum test treats gene sets as "
+        "Each box has n gene sets: their quartiles and extremes. The rank-sum test treats them as "
         "independent. They overlap, and large ones follow TMB, so its p is far too small.",
         table,
         figure,

@@ -77,9 +77,9 @@ class ProcessModel(Model):
         }
         n_lacking = np.array([len(lacking.get(panel, ())) for panel in panels], dtype=int)
         if len(panels) and n_lacking.all():
-            fewest = sorted(min(lacking.values(), key=len))
+            fewest = min(lacking.values(), key=len)
             raise NotEstimableError(
                 f"{len(fewest)} of the {len(self.features)} genes of {self.name} "
-                f"were not sequenced: {listing(fewest)}"
+                f"were not sequenced: {listing(sorted(fewest))}"
             )
         return mutated[n_lacking == 0], pd.Series(len(self.features) - n_lacking, mutated.index)

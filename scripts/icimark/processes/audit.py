@@ -91,5 +91,9 @@ def _permutation_checks(
             f"{check}_within_tmb",
             row["auc_tested"],
             p=row["p_familywise_tmb"],
-            note=f"{note}, within strata of TMB",
+            note=f"{note}, among patients of similar TMB",
         )
+    note = f"this process's {auc}, against the highest of all methods under shuffled labels"
+    yield Check(
+        name, "permutation_all_methods", own["auc_tested"], p=own["p_all_methods"], note=note
+    )

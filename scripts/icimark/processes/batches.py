@@ -14,7 +14,7 @@ AUC_COLUMNS = ("process", "method", "n_genes", "auc_train", "auc_validation", "a
 NULL_COLUMNS = ("method", "shuffle", "plain", "within_tmb")
 SCREEN_COLUMNS = (
     *("process", "method", "n_genes", "auc_train", "auc_validation", "passes", "auc_tested"),
-    *("p_familywise", "p_familywise_tmb", "passing_share", "chosen_share", "note"),
+    *("p_familywise", "p_familywise_tmb", "p_all_methods", "passing_share", "chosen_share", "note"),
 )
 
 
@@ -70,9 +70,13 @@ def gather_screen(
     for method in search.settings.screened:
         table = batches[batches["method"] == method].set_index("process").sort_index()
         table["passes"] = passes(table, method, search.settings.selection)
-        shuffled, tested = null[null["method"] == method].dropna(), table["auc_tested"].dropna()
-        for column, kind in (("p_familywise", "plain"), ("p_familywise_tmb", "within_tmb")):
-            table[column] = pd.Series(permutation_p(tested, shuffled[kind]), tested.index)
+        own, tested = null[null["method"] == method], table["auc_tested"].dropna()
+        for column, highest in (
+            ("p_familywise", own["plain"]),
+            ("p_familywise_tmb", own["within_tmb"]),
+            ("p_all_methods", null.groupby("shuffle")["plain"].max()),
+        ):
+            table[column] = pd.Series(permutation_p(tested, highest), tested.index)
         winners = folds[(folds["model"] == best_name(method)) & folds["fold"].notna()]
         n_passed = passed[passed["method"] == method].groupby("process")["folds_passed"].sum()
         n_chosen = winners["process"].value_counts()

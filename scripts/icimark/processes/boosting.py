@@ -222,7 +222,7 @@ def _best_split(work: _Work, slot: int, n_genes: int, tie_break: float) -> tuple
         contrast = sums[k] * size - residual * counts[k]
         gains[k] = contrast * contrast / pairs if pairs > 0 else -1.0
     # Doubles that are not negative order as their bits do, and a maximum of integers vectorises.
-    highest = -1
+    highest = np.int64(-1)
     for k in range(n_genes):
         highest = max(highest, np.float64(gains[k]).view(np.int64))
     if highest < 0:

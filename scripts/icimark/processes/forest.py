@@ -209,7 +209,7 @@ def _draw_genes(
         for word in range(len(in_bag)):
             mutated |= node[word] & in_bag[word] & carriers[word]
             wild |= node[word] & in_bag[word] & ~carriers[word]
-        varies = np.int64((mutated != 0) & (wild != 0))
+        varies = int((mutated != 0) & (wild != 0))
         end -= varies
         _swap(genes, k, end if varies else n_constant)
         n_constant += 1 - varies
@@ -222,7 +222,7 @@ def _best_split(
 ) -> tuple[int, int, int]:
     """The best gene or LEAF, the weight of its carriers, and that of the responders among them."""
     digits = samples.digits[tree]
-    best, best_score = (np.int64(LEAF), 0, 0), -np.inf
+    best, best_score = (LEAF, 0, 0), -np.inf
     for k in range(len(drawn) - 1, -1, -1):  # in the order drawn, as the first of equals wins
         carriers = samples.carriers[drawn[k]]
         hit_weight = hit_positive = 0
@@ -233,7 +233,7 @@ def _best_split(
         rest, rest_positive = weight - hit_weight, positive - hit_positive
         score = -hit_weight * _gini(hit_weight, hit_positive) - rest * _gini(rest, rest_positive)
         if score > best_score:
-            best, best_score = (np.int64(drawn[k]), hit_weight, hit_positive), score
+            best, best_score = (int(drawn[k]), hit_weight, hit_positive), score
     return best
 
 

@@ -21,6 +21,7 @@ from icimark.processes.screen import Search
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING
 
+_BLOCK = 2_000  # shuffles at a time, which bounds the memory
 # Quartiles are too coarse: TMB still varies within them, and a score that only follows TMB passes.
 _PATIENTS_IN_STRATUM, _FEWEST_STRATA = 8, 4
 
@@ -59,10 +60,13 @@ def permutation_test(
 ) -> tuple[np.ndarray, pd.DataFrame]:
     """Each set's AUC under the true labels, and the best of these sets under each shuffle."""
     cohorts = search.study.cohorts[shuffles.judged]
+    shuffled = shuffles.labels[:, 1:]
+    blocks = [shuffled[:, at : at + _BLOCK] for at in range(0, shuffled.shape[1], _BLOCK)]
 
     def summarise(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        aucs = auc_within(scores[:, shuffles.judged], shuffles.labels, cohorts)
-        return aucs[:, 0].copy(), aucs[:, 1:].max(axis=0)
+        judged = scores[:, shuffles.judged]
+        best = [auc_within(judged, labels, cohorts).max(axis=0) for labels in blocks]
+        return auc_within(judged, shuffles.labels[:, 0], cohorts), np.concatenate(best)
 
     observed, best = zip(*search.map_scores(summarise, method, sets, shuffles.train), strict=True)
     plain, within_tmb = np.max(best, axis=0).reshape(2, -1)

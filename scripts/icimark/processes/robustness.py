@@ -1,6 +1,7 @@
 """The chosen processes trained again: under other seeds, and by other learners."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ from icimark.processes.study import TRAINING, Study
 from icimark.stats.roc import ROC_COLUMNS, roc_points
 from icimark.tsv import stack
 
-LEARNERS = ("forest", "boosting", *networks.ARCHITECTURES)
+Learner = Literal["forest", "boosting"] | networks.Architecture
+LEARNERS: tuple[Learner, ...] = ("forest", "boosting", *networks.ARCHITECTURES)
 SEED_COLUMNS = ("model", "learner", "cohort", "role", "n", "n_genes", "seed", "auc")
 CURVE_COLUMNS = ("model", "learner", "cohort", "role", "n", "auc", *ROC_COLUMNS)
 
@@ -63,14 +65,14 @@ def retrain(
 def _scores(
     study: Study,
     genes: Sequence[str],
-    learner: str,
+    learner: Learner,
     settings: ProcessSettings,
     chosen: ChosenSettings,
 ) -> np.ndarray:
     """Seeds by samples."""
     sets, train, seeds = GeneSets.of({"": genes}), study.rows(TRAINING), range(chosen.seeds)
     mutated, labels = study.mutations[sets.genes].to_numpy(), study.labels[train]
-    if learner in networks.ARCHITECTURES:
+    if learner == "feed_forward" or learner == "lstm":
         weights = networks.train(learner, mutated[train], labels, chosen.networks, seeds)
         return networks.predict(learner, weights, mutated)
     reseeded = (settings.model_copy(update={"random_state": seed}) for seed in seeds)

@@ -84,7 +84,7 @@ class Search:
         sets: GeneSets,
         train: np.ndarray,
     ) -> list[Result]:
-        """Fit the sets to the rows `train`, and summarise the scores of a piece of them at a time."""
+        """Fit the sets to the rows `train`, and summarise their scores a piece at a time."""
         mutated = self.study.mutations[sets.genes].to_numpy()
         fitted = classifier(method, mutated, train, self.study.labels[train], self.settings)
         return threaded_map(

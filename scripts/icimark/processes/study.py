@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Final, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,9 @@ from icimark.config.processes import ProcessSettings
 from icimark.errors import NotEstimableError
 from icimark.models.base import Training
 
-TRAINING, SELECTION, TEST = "training", "selection", "test"
+TRAINING: Final = "training"
+SELECTION: Final = "selection"
+TEST: Final = "test"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Study:
     @classmethod
     def of(cls, cohorts: Iterable[Cohort], settings: ProcessSettings, genes: Iterable[str]) -> Self:
         """Cohorts that the settings list neither for training nor for validation are for tests."""
-        roles = dict.fromkeys(settings.training, TRAINING)
+        roles: dict[str, str] = dict.fromkeys(settings.training, TRAINING)
         roles |= dict.fromkeys(settings.validation, SELECTION)
         order, columns = (TRAINING, SELECTION, TEST), sorted(set(genes))
         tables, matrices, panels, records = [], [], {}, []

@@ -1,4 +1,4 @@
-"""The screens side by side: a row for each method, their agreement, and the part that size plays."""
+"""The screens side by side: a row for each method, their agreement, and the effect of size."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -24,7 +24,7 @@ MODEL_COLUMNS = (
 )
 METHOD_COLUMNS = (
     *("method", "n_sets", "n_passing", "n_passing_trees", "highest_train", "highest_validation"),
-    *("highest_tested", "null_median", "p", "null_median_tmb", "p_tmb"),
+    *("highest_tested", "null_median", "p", "null_median_tmb", "p_tmb", "p_all_methods"),
     *("best_worst_p", "n_training", "n_validation", "tmb_train", "tmb_validation"),
 )
 
@@ -60,6 +60,7 @@ def method_table(
             "p": by_method["p_familywise"].min(),
             "null_median_tmb": shuffled["within_tmb"].median(),
             "p_tmb": by_method["p_familywise_tmb"].min(),
+            "p_all_methods": by_method["p_all_methods"].min(),
             "best_worst_p": best_worst.groupby("method")["p"].first(),
         },
         index=pd.Index(search.settings.screened, name="method"),
