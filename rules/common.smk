@@ -14,11 +14,16 @@ from icimark.fingerprint import fingerprint
 from icimark.needs import grows
 from icimark.plan import Plan
 
-try:
-    CONFIG = load_config(config)
-except IcimarkError as error:
-    sys.exit(f"icimark: {error}")
 
+def or_exit(check, *arguments):
+    """The result of a check, or an end to the run with its message and no traceback."""
+    try:
+        return check(*arguments)
+    except IcimarkError as error:
+        sys.exit(f"icimark: {error}")
+
+
+CONFIG = or_exit(load_config, config)
 PLAN = Plan(CONFIG)
 RESULTS = CONFIG.results.rstrip("/")
 ENV = "../envs/icimark.yaml"

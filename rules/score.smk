@@ -1,14 +1,13 @@
 # Every model on every cohort.
 
-from icimark.models.shipped import shipped_except
+from icimark.scoring.roll import models_from_elsewhere
 
 
 rule score:
     input:
         cohorts=cohort_folders(PLAN.cohorts),
         models=MODELS,
-        shipped=shipped_except([*MODELS, *CONFIG.saved_models]) if CONFIG.shipped_models else [],
-        saved=CONFIG.saved_models,
+        elsewhere=or_exit(models_from_elsewhere, CONFIG, [*MODELS, *OUTSIDE_SCORES]),
         outside=OUTSIDE_SCORES,
     output:
         scores=f"{RESULTS}/scores.tsv",

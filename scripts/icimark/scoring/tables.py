@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from icimark.cohort import SAMPLE_COLUMNS, Cohort
-from icimark.errors import IcimarkError, listing
 from icimark.models.base import Model
 from icimark.scoring.exposure import roles
 from icimark.scoring.family import families, score_cohort
@@ -90,15 +89,6 @@ def model_table(
     default = own if own.any() else usable & (table["origin"] == "shipped")
     table["featured"] = usable & table["model"].isin(featured) if featured else default
     return table
-
-
-def refuse_same_names(models: pd.DataFrame) -> None:
-    """Two models of one name would have their scores mixed."""
-    if len(twice := models.loc[models["model"].duplicated(), "model"]):
-        raise IcimarkError(
-            f"Two models have the name {listing(twice)}. Rename the entry in the config, or "
-            "change `name` in the file given under `saved_models`."
-        )
 
 
 def _model_row(model: Model, origin: str) -> dict[str, object]:
