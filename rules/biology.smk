@@ -53,7 +53,7 @@ rule interpret_calls:
     input:
         **SCORED,
         folders=cohort_folders(WITH_EXPRESSION),
-        model_files=[*rules.score.input.models, *rules.score.input.shipped, *CONFIG.saved_models],
+        model_files=[*rules.score.input.models, *rules.score.input.elsewhere],
         immune_scores=[IMMUNE_SCORES] if BIOLOGY.immune_cells else [],
         libraries=[gene_sets_file(name) for name in BIOLOGY.enrichment],
     output:
