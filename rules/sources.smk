@@ -7,7 +7,7 @@ from icimark.download.layout import check_local_files, files_on_disk
 from icimark.download.record import forget_if_lost
 
 FAILURES = f"{RESULTS}/logs/download/failures-{uuid.uuid4().hex}"  # of this run alone
-SIMULATED_HOST = f"{CONFIG.mirror}/simulated.invalid"
+SIMULATED_HOST = str(Path(CONFIG.mirror or "", "simulated.invalid").expanduser())
 
 if CONFIG.demo and not (CONFIG.mirror and CONFIG.simulated):
     sys.exit("icimark: `demo` needs a `mirror` to write into, and `simulated: true`.")

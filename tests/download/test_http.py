@@ -116,6 +116,9 @@ def test_a_copy_put_where_the_message_says_is_used(server, fetch, cache):
     with pytest.raises(IcimarkError) as error:
         fetch(url)
     place = cache / str(error.value).split("put it at ")[1].splitlines()[0]
+    place.write_bytes(LFS)
+    with pytest.raises(IcimarkError, match="was refused too: this is a Git LFS pointer"):
+        fetch(url)
     place.write_bytes(TABLE)
     assert fetch(url) == place
 

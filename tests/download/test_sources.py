@@ -68,9 +68,11 @@ def test_a_missing_local_file_offers_the_nearest_name(tmp_path, monkeypatch, giv
 def test_with_a_mirror_the_network_is_never_used(server, fetch, tmp_path):
     url, mirror = server.url("/a.gz", b"data"), tmp_path / "mirror"
     place = mirror / server.host / "a.gz"
+    place.parent.mkdir(parents=True)
+    with pytest.raises(IcimarkError, match="Did you mean 'mirror'"):
+        fetch(url, mirror=tmp_path / "miror")
     with pytest.raises(IcimarkError, match=f"(?s)not in the mirror.*put it at {place}"):
         fetch(url, mirror=mirror)
-    place.parent.mkdir(parents=True)
     place.write_bytes(gzip.compress(b"data")[:-3])
     with pytest.raises(IcimarkError, match="cut off"):
         fetch(url, mirror=mirror)

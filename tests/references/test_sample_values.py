@@ -39,7 +39,7 @@ def column(table, name="x"):
 SAME = {
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";").replace(".", ","),
-    "commas that another column explains": "id;B cells;T cells\ns-1;0,5;1,250\ns-2;;2\ns-3;0,75;3\n",
+    "one column explains another": "id;B cells;T cells\ns-1;0,5;1,250\ns-2;;2\ns-3;0,75;3\n",
     "title and empty rows": "Fractions\n\n" + CLEAN.replace("\n", "\r\n\r\n"),
     "R's header and NA": CLEAN.removeprefix("id,").replace(",,", ",NA,"),
     "row numbers": ",id,T cells,B cells\n1,s-3,3,0.75\n2,s-1,1.25,0.5\n3,s-2,2,\n",

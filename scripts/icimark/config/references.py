@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from icimark.config.base import CohortNames, Settings
 from icimark.config.columns import Texts
-from icimark.config.sources import Source
+from icimark.config.sources import Source, is_source
 
 
 class ReferenceSettings(Settings):
@@ -28,13 +28,10 @@ class GeneSetSettings(ReferenceSettings):
     gene_column: str | None = None
     """For such a table: the column of genes."""
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _expand(cls, given: Any, validate: Any) -> Any:
-        is_source = isinstance(given, str | list | tuple) or (
-            isinstance(given, dict) and "location" in given
-        )
-        return validate({"file": given} if is_source else given)
+    def _expand(cls, given: Any) -> Any:
+        return {"file": given} if is_source(given) else given
 
     @model_validator(mode="after")
     def _check_format(self) -> Self:

@@ -60,6 +60,13 @@ class Source(Settings):
         return (self, *(self.otherwise.alternatives if self.otherwise else ()))
 
 
+def is_source(given: Any) -> bool:
+    """Whether the config gives a bare source where a block with a `file` is expected."""
+    return isinstance(given, str | list | tuple) or (
+        isinstance(given, dict) and "location" in given
+    )
+
+
 class DownloadSettings(Settings):
     cache: str = Field("resources/downloads", min_length=1)
     """Where downloads are kept, laid out as `host/path`, so that a copy serves as a `mirror`."""

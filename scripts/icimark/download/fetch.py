@@ -39,13 +39,14 @@ class Fetcher:
                 problems.append(str(error))
         if not problems:
             return Fetched(files)
-        message = "\n".join(
-            [f"Could not get the files of {'cohort ' * is_cohort}{name}:", *problems]
-        )
         if is_cohort:
-            message += f"\n  To go on without this cohort, put `exclude: [{name}]` in the config."
+            owner, advice = f"cohort {name}", f"go on without it: `exclude: [{name}]` in the config"
         else:
-            message += "\n  Or give another location, or take it out of the analyses that name it."
+            owner, advice = (
+                name,
+                "give another location, or take it out of the analyses that name it",
+            )
+        message = "\n".join([f"Could not get the files of {owner}:", *problems, f"  Or {advice}."])
         self.failures.note(name, message, is_cohort)
         raise IcimarkError(message)
 
@@ -64,12 +65,7 @@ class Fetcher:
                     log.info("%s is %s, SHA-256 %s", shown, path, digest)
                     size = path.stat().st_size
                     return FetchedFile(
-                        key_of(source),
-                        shown,
-                        option.member,
-                        str(path),
-                        digest,
-                        size,
+                        key_of(source), shown, option.member, str(path), digest, size
                     )
         causes.append(f"    If you have a copy, put it at {self._path(source.location[0])}")
         raise FetchError("\n".join(causes))
@@ -103,20 +99,31 @@ class Fetcher:
             if self._is_absent(location):
                 raise FetchError(why_missing(path))
             return verify(path, sha256, unpack=False)  # its reader is about to unpack it anyway
-        if self.mirror:
-            if self._is_absent(location):
-                raise FetchError(f"not in the mirror {self.mirror}, and the network is not used")
-            return verify(path, sha256)
-        # Looking before taking the lock lets a complete cache be read-only.
-        return _cached(path, sha256) or self._download(location, path, sha256)
+        if not self.mirror:
+            # Looking before taking the lock lets a complete cache be read-only.
+            with suppress(FileNotFoundError, FetchError):
+                return verify(path, sha256)
+            with locked(path):
+                return self._download(location, path, sha256)
+        if not (mirror := path_of(self.mirror, "")).is_dir():
+            raise FetchError(f"the mirror {why_missing(mirror)}")
+        if self._is_absent(location):
+            raise FetchError(f"not in the mirror {self.mirror}, and the network is not used")
+        return verify(path, sha256)
 
     def _download(self, url: str, path: Path, sha256: str | None) -> str:
         from icimark.download.http import download  # most jobs never need to import requests
 
-        with locked(path):
-            return _cached(path, sha256) or download(
-                url, path, sha256, self.settings, self.failures
-            )
+        try:
+            return verify(path, sha256)  # another job may have fetched it meanwhile
+        except FileNotFoundError:
+            refused = ""
+        except FetchError as error:
+            refused = f". The copy at {path} was refused too: {error}"
+        try:
+            return download(url, path, sha256, self.settings, self.failures)
+        except FetchError as error:
+            raise FetchError(f"{error}{refused}") from None
 
     def _path(self, location: str) -> Path:
         return path_of(location, self.mirror or self.settings.cache)
@@ -125,9 +132,3 @@ class Fetcher:
         with suppress(OSError):
             return not self._path(location).is_file()
         return True
-
-
-def _cached(path: Path, sha256: str | None) -> str | None:
-    with suppress(FileNotFoundError, FetchError):
-        return verify(path, sha256)
-    return None

@@ -67,7 +67,8 @@ def why_missing(path: Path) -> str:
     """Name the first part of the path that does not exist, and the nearest name that does."""
     *absent, present = _up_to_existing(path)
     if not absent:
-        return f"'{path}' is {'a folder, ' if path.is_dir() else ''}not a file."
+        kind = "a folder" if path.is_dir() else "a file" if path.is_file() else "a pipe or device"
+        return f"'{path}' is {kind}, which cannot be used here."
     start = "" if path.is_absolute() else f" (paths start at {Path.cwd()})"
     try:
         hint = suggestion(absent[-1].name, (entry.name for entry in present.iterdir()))

@@ -161,8 +161,10 @@ def _pickle_rows(path: Path, expected: str | None) -> Iterable[tuple[str, list[s
         sets = _PlainUnpickler(io.BytesIO(content)).load()
     except Exception as error:  # a damaged pickle can raise nearly any kind
         raise IcimarkError(f"{path}: the pickle is refused ({error}). {advice}") from None
-    for name, genes in sets.items() if isinstance(sets, dict) else [(None, None)]:
+    if not isinstance(sets, dict):
+        raise IcimarkError(f"{path}: the pickle holds no dictionary. {advice}")
+    for name, genes in sets.items():
         is_list = isinstance(genes, list | tuple | set | frozenset)
         if not (is_list and all(isinstance(text, str) for text in (name, *genes))):
-            raise IcimarkError(f"{path}: the pickle holds something else. {advice}")
+            raise IcimarkError(f"{path}: the pickle holds more than lists of text. {advice}")
         yield name, [gene for gene in genes if gene.strip()]

@@ -74,7 +74,7 @@ def _cohort_of_rows(table: pd.DataFrame, cohorts: Samples) -> pd.Series:
 
 def _match(ids: pd.Series, owner: pd.Series, cohorts: Samples) -> Matches:
     """Match each cohort by its samples' ids, or by its patients' if that uses more of the table."""
-    matches = {}
+    matches: Matches = {}
     for cohort, samples in cohorts.items():
         targets = set(ids[owner.isin([cohort, ""])]) - {""}
         by_sample = match_ids(samples.index, targets)
