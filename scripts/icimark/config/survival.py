@@ -52,7 +52,7 @@ class SurvivalSettings(Settings):
     """Large cohorts of many cancer types. To save time they are not fitted whole, so only the
     featured and detailed models are fitted, and only for the first of their endpoints."""
     skip: CohortNames = ()
-    """Cohorts to leave out of the survival analyses, such as a second entry for the same patients."""
+    """Cohorts with no survival analysis, such as a second entry for the same patients."""
     compared: Names = ("tide", "expression_forest")
     """Models whose survival splits stand beside the featured models' and any outside scores'."""
     pooled: dict[Name, PoolSettings] = {}

@@ -21,16 +21,20 @@ def kaplan_meier(
     time, died = np.asarray(days, float), np.asarray(event, bool)
     weight = np.ones(len(time)) if weights is None else weights
     # Scaled to Kish's effective size, so that unequal weights widen the band as they should.
-    weight = weight * weight.sum() / (weight @ weight)
+    # Rounded to binary fractions, whose sums are exact, so that a curve can end at just zero.
+    weight = np.round(weight * weight.sum() / (weight @ weight) * 1024) / 1024
     timeline, step = np.unique(np.append(time, 0), return_inverse=True)
     used = weight > 0
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), np.errstate(over="ignore"):
         warnings.simplefilter("ignore", StatisticalWarning)  # of weights that are not counts
         fitter = KaplanMeierFitter().fit(time[used], died[used], timeline, weights=weight[used])
     events, censored = (np.bincount(step, np.append(side, False)) for side in (died, ~died))
     at_risk = (events + censored)[::-1].cumsum()[::-1]
-    estimates = (fitter.survival_function_, fitter.confidence_interval_)
-    table = np.column_stack([timeline, *estimates, at_risk, events, censored])
+    low, high = fitter.confidence_interval_.to_numpy().T
+    # One light early event gives a bound near zero. Survival only falls, so a later bound holds.
+    low = np.maximum.accumulate(low[::-1])[::-1]
+    survival = fitter.survival_function_
+    table = np.column_stack([timeline, survival, low, high, at_risk, events, censored])
     return pd.DataFrame(table, columns=CURVE_COLUMNS)
 
 

@@ -103,7 +103,8 @@ def _by_cancer_type(
         yield Exhibit(
             f"Hazard ratios by cancer type in {cohort}",
             f"The ratio for {endpoint} per SD of the score; blue is longer survival with a higher "
-            "score, and grey has no fit. With few events a strong colour means little. Stars mark a false discovery rate, over the cancer "
+            "score, and grey has no fit. With few events a strong colour means little. "
+            "Stars mark a false discovery rate, over the cancer "
             "types, below 0.05, 0.01 and 0.001. Where TMB is known, the right panel also adjusts "
             f"for it, and shows what a score adds. {_adjustment(rows)}{stand_in_note(rows)}",
             rows.merge(with_tmb[[*_KEY, *_RATIO, "cox_q"]], "left", _KEY, suffixes=("", "_tmb")),
