@@ -18,7 +18,7 @@ from icimark.pairs.discover import Search, Selection
 from icimark.pairs.layout import COLUMNS, STAGES
 from icimark.pairs.training import TrainingSet, pool
 
-NOT_NEEDED = "not needed: some pairs pass FDR"
+NOT_NEEDED = "not needed: some candidates pass FDR"
 
 
 class PairStudy:
@@ -120,7 +120,7 @@ class PairStudy:
         settings, trained_on = self.settings, ", ".join(sorted(self.settings.train))
         description = settings.description or f"Gene pairs discovered on {trained_on}"
         if self.exploratory:
-            description = f"Exploratory: the top-ranked gene pairs of {trained_on}; none passes FDR"
+            description = f"Exploratory: top-ranked pairs of {trained_on}; no candidate passes FDR"
         return selection.model(
             settings,
             self.name,
