@@ -11,7 +11,8 @@ import pandas as pd
 
 # Names that may look like numbers (`001`) and must come back as text.
 _NAME_COLUMNS = (
-    "sample patient study cohort model fit panel process gene cancer_type timepoint note".split()  # noqa: SIM905
+    *("sample", "patient", "study", "cohort", "model", "fit", "panel", "process", "gene"),
+    *("cancer_type", "timepoint", "feature", "term", "cell_type", "library", "values", "note"),
 )
 # A spreadsheet runs a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = r"^('*[=+\-@\t\r])"

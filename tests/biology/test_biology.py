@@ -169,6 +169,16 @@ def test_scores_are_correlated_within_each_cancer_type():
     assert set(rows.loc["flat", "note"]) == {"not estimable: no variation"}
 
 
+def test_names_that_look_like_numbers_stay_text():
+    table = patients()
+    found = correlations(results_of(table), ["m"], values_of(table, **{"01": table["score"]}))
+    tables = all_tables(table) | {
+        "correlations": found,
+        "mutation_effects": mutation_effects([], [], {}),
+    }
+    assert list(drawn("biology", tables)["Scores of m against v"].data["feature"]) == ["01"]
+
+
 def test_a_gene_off_a_panel_is_not_counted_as_wild_type():
     mutated = np.arange(30) < 10
     mutations = pd.DataFrame({"CTNNB1": mutated}, index=patients(30).index)

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lifelines import CoxPHFitter
 from pytest import approx
 from statsmodels.stats.multitest import multipletests
@@ -9,6 +11,7 @@ from evaluate.scored import drawn, patients, results_of
 from icimark.config.load import load_config
 from icimark.config.survival import SurvivalSettings
 from icimark.errors import IcimarkError
+from icimark.survival.curves import kaplan_meier
 from icimark.survival.stable_disease import stable_disease_survival
 from icimark.survival.tables import survival_tables
 from icimark.tsv import read_tsv
@@ -114,6 +117,14 @@ def test_curves_over_strata_point_the_same_way_as_the_stratified_test():
     assert curves["at_risk"].first().to_dict() == {"high score": 280, "low score": 720}
 
 
+@given(st.lists(st.tuples(st.integers(0, 9), st.booleans(), st.floats(0.001, 1)), min_size=1))
+def test_a_weighted_curve_falls_and_stays_inside_its_band(rows):
+    curve = kaplan_meier(*map(np.array, zip(*rows, strict=True)))
+    assert curve["survival"].is_monotonic_decreasing and curve["at_risk"][0] == len(rows)
+    assert curve["low"].between(0, curve["survival"]).all()
+    assert curve["high"].between(curve["survival"], 1).all()
+
+
 def test_tmb_enters_as_its_log_whether_as_model_or_as_covariate():
     table = patients().assign(tmb=lambda table: np.exp(2 * table["score"] + 3).round())
     table["log_tmb"] = np.log1p(table["tmb"])
@@ -123,6 +134,8 @@ def test_tmb_enters_as_its_log_whether_as_model_or_as_covariate():
     adjusted = analyse(table)["adjusted_for_tmb"].squeeze()
     assert adjusted["cox_p"] == approx(by_hand(table, "score + age + sex + log_tmb")["p"], rel=1e-2)
     assert adjusted["covariates"] == "age, sex, log_tmb"
+    as_covariate = whole(table, {"covariates": ["age", "sex", "tmb"]})
+    assert as_covariate["cox_p"] == approx(adjusted["cox_p"])
 
 
 def test_cancer_types_get_rows_with_their_fdr_and_pools_get_strata():
@@ -169,8 +182,8 @@ def no_deaths_in_a_group():
 
 
 EMPTY_FINDINGS = {
-    "0 events are too few": patients(os_event=0.0),
-    "1 events are too few": patients(1, os_event=1.0),
+    "too few events (0,": patients(os_event=0.0),
+    "too few events (1,": patients(1, os_event=1.0),
     "one group has no events": no_deaths_in_a_group(),
     "all patients have the same value": patients(score=1.0),
     "all patients fall in one group": patients(call="responder"),

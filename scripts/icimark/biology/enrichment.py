@@ -55,10 +55,10 @@ def most_correlated(expression: pd.DataFrame, genes: Sequence[str], n: int) -> p
     own = varying.index.isin(genes)
     if expression.shape[1] < 3 or own.all() or not own.any():
         return pd.DataFrame(columns=CORRELATED_COLUMNS)
-    centred = varying.to_numpy() - varying.to_numpy().mean(axis=1, keepdims=True)
-    unit = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+    unit = varying.to_numpy() - varying.to_numpy().mean(axis=1, keepdims=True)
+    unit /= np.sqrt(np.einsum("gs,gs->g", unit, unit))[:, None]
     # Rounded, because the last bits of a product depend on the threads that computed it.
-    correlations = (unit[~own] @ unit[own].T).round(9)
+    correlations = (unit @ unit[own].T)[~own].round(9)
     partner = np.abs(correlations).argmax(axis=1)
     r = correlations[np.arange(len(partner)), partner]
     columns = (varying.index[~own], varying.index[own][partner], r, correlation_p(r, unit.shape[1]))

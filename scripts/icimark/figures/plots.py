@@ -108,16 +108,17 @@ def box_plot(
 def heat_map(
     axes: Axes,
     values: pd.DataFrame,
-    label: str,
+    label: str | None,
     *,
     centre: float = 0.0,
     reach: float | None = None,
     marks: pd.DataFrame | None = None,
     colour_map: str = DIVERGING,
 ) -> None:
-    """A table as colours, blue above `centre`, with a colour bar. A missing value is grey.
+    """A table as colours, blue above `centre`, with a colour bar if it has a label.
 
-    The scale runs `reach` to each side of the centre. `marks` has a text for each cell.
+    A missing value is grey. The scale runs `reach` to each side of the centre. `marks` has a
+    text for each cell.
     """
     cells = values.to_numpy(float)
     reach = reach or float(np.nanmax(np.abs(cells - centre), initial=0)) or 1.0
@@ -137,7 +138,8 @@ def heat_map(
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    axes.figure.colorbar(mesh, ax=axes, label=label, fraction=0.04, pad=0.02)
+    if label is not None:
+        axes.figure.colorbar(mesh, ax=axes, label=label, fraction=0.04, pad=0.02)
 
 
 def shared_legend(figure: Figure) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-_Z95 = NormalDist().inv_cdf(0.975)
+Z95 = NormalDist().inv_cdf(0.975)
 
 
 class Interval(NamedTuple):
@@ -100,5 +100,5 @@ def _estimate(
     variance = sum(pull @ pull * n / (n - 1) for pull, n in zip(pulls, counts, strict=True))
     variance += 2 * pulls[0] @ pulls[1] * len(distinct) / (len(distinct) - 1)
     error = float(np.sqrt(variance))
-    low, high = np.clip([value - _Z95 * error, value + _Z95 * error], *bounds)
+    low, high = np.clip([value - Z95 * error, value + Z95 * error], *bounds)
     return Interval(value, float(low), float(high), error)

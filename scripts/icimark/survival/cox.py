@@ -61,11 +61,6 @@ class CoxFit:
         return test.p_value, residuals.sort_index(kind="stable")
 
 
-def usable_covariates(covariates: pd.DataFrame, min_known: float) -> pd.DataFrame:
-    """Those known for enough of the patients. One that is known for few would empty the fit."""
-    return covariates.loc[:, covariates.notna().mean() >= max(min_known, 1e-9)]
-
-
 def fit_cox(
     follow_up: FollowUp, name: str, predictor: np.ndarray, covariates: pd.DataFrame, min_events: int
 ) -> CoxFit:
@@ -76,7 +71,7 @@ def fit_cox(
         kept &= ~_in_category_without_events(values, follow_up.event & kept)
     follow_up, predictor = follow_up.take(kept), predictor[kept]
     if (events := follow_up.event.sum()) < min_events:
-        raise NotEstimableError(f"{events} events are too few")
+        raise NotEstimableError(f"too few events ({events}, of the {min_events} needed)")
     if np.ptp(predictor.astype(float)) == 0:
         raise NotEstimableError("all patients have the same value")
     if predictor.dtype == bool and len(set(predictor[follow_up.event])) == 1:

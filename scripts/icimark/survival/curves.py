@@ -8,6 +8,8 @@ from lifelines import KaplanMeierFitter
 from lifelines.exceptions import StatisticalWarning
 from numpy.typing import ArrayLike
 
+from icimark.stats.auc import Z95
+
 CURVE_COLUMNS = ("days", "survival", "low", "high", "at_risk", "events", "censored")
 
 
@@ -25,17 +27,28 @@ def kaplan_meier(
     weight = np.round(weight * weight.sum() / (weight @ weight) * 1024) / 1024
     timeline, step = np.unique(np.append(time, 0), return_inverse=True)
     used = weight > 0
-    with warnings.catch_warnings(), np.errstate(over="ignore"):
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore", StatisticalWarning)  # of weights that are not counts
         fitter = KaplanMeierFitter().fit(time[used], died[used], timeline, weights=weight[used])
+        survival = fitter.survival_function_.to_numpy().ravel()
+        band = _band(survival, fitter.event_table.reindex(timeline, fill_value=0))
     events, censored = (np.bincount(step, np.append(side, False)) for side in (died, ~died))
     at_risk = (events + censored)[::-1].cumsum()[::-1]
-    low, high = fitter.confidence_interval_.to_numpy().T
-    # One light early event gives a bound near zero. Survival only falls, so a later bound holds.
-    low = np.maximum.accumulate(low[::-1])[::-1]
-    survival = fitter.survival_function_
-    table = np.column_stack([timeline, survival, low, high, at_risk, events, censored])
+    table = np.column_stack([timeline, survival, *band, at_risk, events, censored])
     return pd.DataFrame(table, columns=CURVE_COLUMNS)
+
+
+def _band(survival: np.ndarray, steps: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """lifelines' own band rounds the number at risk down, which is wrong under weights."""
+    at_risk, events = steps["at_risk"].to_numpy(), steps["observed"].to_numpy()
+    variance = np.where(at_risk > events, events / (at_risk * (at_risk - events)), 0).cumsum()
+    spread = np.exp(Z95 * np.sqrt(variance) / -np.log(survival))
+    low, high = (
+        np.where((survival > 0) & (survival < 1), survival**power, survival)
+        for power in (spread, 1 / spread)
+    )
+    # One light early event gives a bound near zero. Survival only falls, so a later bound holds.
+    return np.maximum.accumulate(low[::-1])[::-1], high
 
 
 def balancing_weights(group: np.ndarray, stratum: np.ndarray) -> np.ndarray:

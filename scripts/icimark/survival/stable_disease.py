@@ -8,7 +8,7 @@ import pandas as pd
 
 from icimark.config.survival import SurvivalSettings
 from icimark.errors import NotEstimableError
-from icimark.evaluate.results import Results
+from icimark.evaluate.results import MARKS, Results
 from icimark.evaluate.stable_disease import (
     NON_RESPONDERS,
     RESPONDERS,
@@ -37,13 +37,15 @@ def stable_disease_survival(
             with suppress(NotEstimableError):  # survival.tsv gives the reason
                 groups = response_groups(followed(scored, endpoint))
             key = scored.key | {"endpoint": endpoint}
-            tests += [key | _test(groups, *contrast) for contrast in _CONTRASTS if groups]
+            tests += [
+                key | scored.marks | _test(groups, *contrast) for contrast in _CONTRASTS if groups
+            ]
             curves += [
                 kaplan_meier(rows["days"], rows["event"]).assign(**key, group=name)
                 for name, rows in groups.items()
                 if len(rows)
             ]
-    columns = [*_KEY, "group", "against", "n", "n_against", "logrank_p", "note"]
+    columns = [*_KEY, "group", "against", "n", "n_against", "logrank_p", "note", *MARKS]
     return {
         "stable_disease": pd.DataFrame(tests, columns=columns),
         "stable_disease_curves": stack(curves, [*_KEY, "group", *CURVE_COLUMNS]),

@@ -12,7 +12,7 @@ from icimark.errors import NotEstimableError
 from icimark.evaluate.groups import GROUP_NAMES, Split, high_group, split_for
 from icimark.evaluate.results import Scored, exposure
 from icimark.stats.logrank import logrank_p
-from icimark.survival.cox import CoxFit, fit_cox, usable_covariates
+from icimark.survival.cox import CoxFit, fit_cox
 from icimark.survival.curves import balancing_weights, kaplan_meier
 from icimark.survival.patients import FollowUp
 
@@ -55,11 +55,10 @@ class Study:
 
     def adjusted_for_tmb(self) -> Row:
         """Whether the score says more than the number of mutations does."""
-        tmb = usable_covariates(np.log1p(self.rows[["tmb"]]), self.settings.min_known)
-        if tmb.empty:
+        covariates = self._usable(self.covariates.assign(tmb=self.rows["tmb"]))
+        if "log_tmb" not in covariates:
             return {"note": "TMB is known for too few patients"}
-        covariates = self._covariates.drop(columns="tmb", errors="ignore")
-        return self._variant(self._follow_up, covariates.assign(log_tmb=tmb["tmb"]))
+        return self._variant(self._follow_up, covariates)
 
     def with_inverted_event(self) -> Row:
         """The fit that counts being alive at last contact as the event. It is not a finding."""
@@ -115,7 +114,14 @@ class Study:
 
     @cached_property
     def _covariates(self) -> pd.DataFrame:
-        return usable_covariates(self.covariates, self.settings.min_known)
+        return self._usable(self.covariates)
+
+    def _usable(self, covariates: pd.DataFrame) -> pd.DataFrame:
+        """Those known for enough of the patients. One that is known for few would empty the fit."""
+        if "tmb" in covariates:
+            covariates = covariates.assign(log_tmb=np.log1p(covariates["tmb"])).drop(columns="tmb")
+        known = covariates.notna().mean()
+        return covariates.loc[:, (known > 0) & (known >= self.settings.min_known)]
 
     @cached_property
     def _fits(self) -> dict[str, CoxFit | str]:

@@ -84,8 +84,9 @@ class _Plan:
     def groups(self, scored: Scored) -> Iterator[tuple[Row, pd.DataFrame | str]]:
         """The key of each row of survival.tsv, with its patients or the reason for having none."""
         model, cohort = scored.model["model"], scored.cohort["cohort"]
-        whole = cohort not in self.settings.by_type_only
-        if not (whole or model in self.detailed or model in self.named):
+        selected = self._selected(self.selections, model, cohort)
+        whole = cohort not in self.settings.by_type_only or WHOLE_COHORT in selected
+        if not (whole or selected or model in self.detailed):
             return
         for endpoint in endpoints_of(self.results, cohort, self.settings):
             key = scored.key | {"endpoint": endpoint, "cancer_type": WHOLE_COHORT}

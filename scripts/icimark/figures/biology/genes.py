@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from icimark.biology.lists import MODEL_LISTS
 from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contrast_title
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import records
+from icimark.figures.labels import place, records, stand_in_note
 from icimark.figures.style import BLUE, GREY, GUIDE, PAGE_WIDTH, panels
 
 _LIST = ["model", "cohort", "gene_list", "library"]
@@ -53,7 +53,7 @@ def enrichment_exhibit(title: str, terms: pd.DataFrame, lists: pd.DataFrame, mos
         title,
         "The most enriched sets, by the hypergeometric test with the cohort's measured genes as "
         "background. Blue bars pass the dashed line, a false discovery rate of 0.05. Beside each "
-        "is the number of the set's genes that are in the list.",
+        f"is the number of the set's genes that are in the list.{stand_in_note(terms)}",
         terms,
         _bars(best.head(_MOST_BARS)),
         detail=True,
@@ -76,7 +76,7 @@ def _bars(terms: pd.DataFrame) -> Figure:
     ]
     axes.set_yticks(rows, labels, fontsize=6)
     for at, row in zip(rows[first] - 1, records(terms[first]), strict=True):
-        heading = f"{row['gene_list']} ({row['n_genes']:.0f}) in {row['cohort']}: {row['library']}"
+        heading = f"{row['gene_list']} ({row['n_genes']:.0f}) in {place(row)}: {row['library']}"
         across, blank = axes.get_yaxis_transform(), {"color": "white", "pad": 0}
         axes.text(
             0.02, at, heading, transform=across, va="center", size=6, weight="bold", bbox=blank

@@ -10,7 +10,7 @@ from icimark.biology.lists import MODEL_LISTS, stable_list
 from icimark.evaluate.stable_disease import NON_RESPONDERS, RESPONDERS, STABLE_HIGH, STABLE_LOW
 from icimark.figures.biology.genes import enrichment_exhibit
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import pages
+from icimark.figures.labels import pages, place, records, stand_in_note
 from icimark.figures.plots import p_text, shared_legend
 from icimark.figures.style import BLUE, GREEN, GREY, PAGE_WIDTH, PURPLE, VERMILION, panels
 from icimark.figures.survival.kaplan_meier import kaplan_meier_plot
@@ -42,7 +42,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
                 "Stable disease (SD) by its call, beside the real responders and non-responders. "
                 "The log-rank tests set SD called non-responder against each other group. Only "
                 "the test against SD called responder says anything of the model: RECIST alone "
-                "puts SD between the other two.",
+                f"puts SD between the other two.{stand_in_note(tests.merge(part))}",
                 curves.merge(part),
                 _curves(part, tests, curves),
                 detail=True,
@@ -61,7 +61,7 @@ def _genes(genes: pd.DataFrame, terms: pd.DataFrame, lists: pd.DataFrame) -> Ite
                 title,
                 "Stable disease called non-responder against each response, by Wilcoxon's test. "
                 "Each point is a gene that passes the least change and a raw p of 0.05; blue ones "
-                "also pass a false discovery rate (FDR) of 0.05.",
+                f"also pass a false discovery rate (FDR) of 0.05.{stand_in_note(rows)}",
                 rows.merge(part),
                 _volcanoes(rows.merge(part), lists[lists["model"] == model]),
                 detail=True,
@@ -80,7 +80,7 @@ def _curves(keys: pd.DataFrame, tests: pd.DataFrame, curves: pd.DataFrame) -> Fi
         kaplan_meier_plot(axes, curves_of[key], _STYLES, bands=False)
         found = zip(tests_of[key]["against"], tests_of[key]["logrank_p"], strict=True)
         lines = [f"against {name}: {p_text(p)}" for name, p in found]
-        axes.set_title("\n".join([key[1], *lines]), fontsize=6.5)
+        axes.set_title("\n".join([place(records(tests_of[key])[0]), *lines]), fontsize=6.5)
     shared_legend(figure)
     return figure
 
@@ -95,6 +95,9 @@ def _volcanoes(genes: pd.DataFrame, lists: pd.DataFrame) -> Figure:
         axes.scatter(rows["log2_change"], height, 4, colours, linewidths=0, rasterized=True)
         n = sizes[cohort, stable_list(against)]
         counts = f"{len(rows):,} genes, {passes.sum():,} at FDR"
-        axes.set_title(f"{cohort}, n = {n:.0f}\nagainst {against}\n{counts}", fontsize=6.5)
+        axes.set_title(
+            f"{place(records(rows.head(1))[0])}, n = {n:.0f}\nagainst {against}\n{counts}",
+            fontsize=6.5,
+        )
         axes.set(xlabel="log2 change", ylabel="−log10 p")
     return figure

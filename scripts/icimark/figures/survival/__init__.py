@@ -34,7 +34,9 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
             yield from _of_model(model, rows, usual[rows.index], tables)
     others = drawn[~usual & _is_first_endpoint(drawn)]
     for cohort, rows in others.sort_values(["cancer_type", "model"]).groupby("cohort"):
-        yield from _curves(f"More survival curves in {cohort}", rows, tables, detail=True)
+        yield from _curves(
+            f"More survival curves in {cohort}", rows, tables, detail=True, name_models=True
+        )
     yield from _by_cancer_type(fitted, tables["adjusted_for_tmb"], featured)
     yield from _comparison(tables["comparison"])
     yield from _tables(survival, drawn, tables)
@@ -83,12 +85,16 @@ def _of_model(
             )
 
 
-def _curves(title: str, rows: pd.DataFrame, tables: Tables, detail: bool) -> Iterator[Exhibit]:
+def _curves(
+    title: str, rows: pd.DataFrame, tables: Tables, detail: bool, name_models: bool = False
+) -> Iterator[Exhibit]:
     for name, part in pages(title, rows, 9):
         curves = tables["curves"][_has_row_in(tables["curves"], part)]
         weighted = _WEIGHTED if part["strata"].notna().any() else ""
         caption = f"{_CURVES}{weighted} {_adjustment(part)}{stand_in_note(part)}"
-        yield Exhibit(name, caption, curves, panels.survival_curves(part, curves), detail)
+        yield Exhibit(
+            name, caption, curves, panels.survival_curves(part, curves, name_models), detail
+        )
 
 
 def _by_cancer_type(

@@ -27,15 +27,19 @@ _STYLES = {
 _MANY_TIED = 0.25
 
 
-def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame) -> Figure:
+def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame, name_models: bool) -> Figure:
     figure, grid = panels(len(rows), size=(PAGE_WIDTH / 3, 2.5))
     curves_of = dict(iter(curves.groupby(KEY)))
     for axes, row in zip(grid, records(rows), strict=True):
         kaplan_meier_plot(axes, curves_of[_key(row)], _STYLES)
-        tests = f"log-rank {p_text(row['logrank_p'])}"
-        if not np.isnan(row["hazard_ratio"]):
-            tests += f"; HR {row['hazard_ratio']:.2f}, {p_text(row['cox_p'])}"
-        lines = [row["model"], place(row), "; ".join([size_text(row), *_limits(row)]), tests]
+        cox = f"HR {row['hazard_ratio']:.2f}, {p_text(row['cox_p'])}"
+        lines = [
+            *([row["model"]] if name_models else []),
+            place(row),
+            "; ".join([size_text(row), *_limits(row)]),
+            f"log-rank {p_text(row['logrank_p'])}",
+            "no Cox fit" if np.isnan(row["hazard_ratio"]) else cox,
+        ]
         axes.set_title("\n".join(lines), fontsize=6.5)
     shared_legend(figure)
     return figure
@@ -129,7 +133,7 @@ def hazard_map(rows: pd.DataFrame, with_tmb: pd.DataFrame) -> Figure:
             for column in ("hazard_ratio", "cox_q")
         )
         look = {"reach": 1.0, "marks": rates.map(stars), "colour_map": f"{DIVERGING}_r"}
-        heat_map(axes, np.log2(ratios), "log2 hazard ratio", **look)
+        heat_map(axes, np.log2(ratios), "log2 hazard ratio" if axes is grid[-1] else None, **look)
         axes.set_title(title)
     grid[0].set_ylabel("Cancer type (events/patients)")
     return figure
