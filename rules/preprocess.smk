@@ -2,7 +2,10 @@
 
 from icimark.sources.layout import files_of
 
-COHORT_FILES = {name: fetched(name, files_of(entry)) for name, entry in PLAN.cohorts.items()}
+try:
+    COHORT_FILES = {name: fetched(name, files_of(entry)) for name, entry in PLAN.cohorts.items()}
+except IcimarkError as error:
+    sys.exit(f"icimark: {error}")
 
 
 rule cohort:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from icimark.inputs.gene_table import GENES, gene_table
 from icimark.inputs.genes import Outcome, resolve_genes
 from icimark.inputs.single import expression_cohort
-from icimark.paths import RESOURCES
+from support import ROOT
 
 
 def symbols(*ids, **options):
@@ -26,6 +26,7 @@ def symbols(*ids, **options):
         ("HLA.DRA", "HLA-DRA"),
         ("MT-ND1", "ND1"),
         *((name, "SEPTIN2") for name in ("2-Sep", "Sep2", "Sep-02", "X2.Sep", "2021-09-02", 44441)),
+        ("Dec1", "DELEC1"),
         ("15-Sep", "SELENOF"),
         ("5-Mar", "MARCHF5"),
         ("MARCH1", "MARCHF1"),
@@ -87,7 +88,7 @@ def test_an_id_column_beside_a_symbol_column(write, columns):
 
 
 def test_the_shipped_table_is_what_its_script_builds(shared):
-    build = runpy.run_path(str(RESOURCES / "build_genes.py"))["build"]
+    build = runpy.run_path(str(ROOT / "tools" / "build_genes.py"))["build"]
     folder = shared / "annotation"
     genes = pd.read_table(folder / "ncbi_gene_human_2022-09.tsv.gz", dtype=str, na_filter=False)
     lengths = pd.read_table(folder / "exon_length_hg19_refseq.tsv.gz", index_col=0).squeeze()
@@ -97,7 +98,7 @@ def test_the_shipped_table_is_what_its_script_builds(shared):
 
 
 def test_the_script_takes_the_layout_of_ncbi():
-    build = runpy.run_path(str(RESOURCES / "build_genes.py"))["build"]
+    build = runpy.run_path(str(ROOT / "tools" / "build_genes.py"))["build"]
     columns = ["GeneID", "Symbol", "Synonyms", "dbXrefs", "type_of_gene"]
     row = ["29126", "CD274", "B7-H|PD-L1", "MIM:605402|Ensembl:ENSG00000120217", "protein-coding"]
     built = build(pd.DataFrame([row], columns=columns), pd.Series({29126: 3_000}))

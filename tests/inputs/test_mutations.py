@@ -89,6 +89,11 @@ def test_a_matrix_gives_the_same_as_the_list(write, cells, turned):
     assert genes_of(mutation_cohort(write("a.csv", table.T if turned else table))[0]) == MUTATED
 
 
+def test_a_row_of_totals_does_not_make_the_vafs_percentages(write, build):
+    write("a.csv", "gene,sample,VAF\nBRAF,A,0.9\nNRAS,A,0.8\nTotal,,1.7\n")
+    assert genes_of(build("mutations: {file: a.csv, min_vaf: 0.5}")[0]) == {"A": ["BRAF", "NRAS"]}
+
+
 def test_every_mutated_gene_counts_once_towards_tmb(write, found):
     text = "sample,gene\nA,MLL3\nA,KMT2C\nA,MALAT1\nA,AC000003.2\nA,MLL2\n"
     cohort, quality = mutation_cohort(write("a.csv", text))

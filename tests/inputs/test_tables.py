@@ -10,6 +10,7 @@ import pytest
 
 from icimark.errors import IcimarkError
 from icimark.inputs import limits
+from icimark.inputs.gene_table import gene_table
 from icimark.inputs.lists import read_list
 from icimark.inputs.single import data_type_of, expression_cohort
 from icimark.inputs.table import read_table
@@ -27,6 +28,10 @@ SAVED_AS = {
     "tabs and decimal commas": TSV.replace(".", ","),
     "thousands": CLEAN.replace("1234.25", '"1,234.25"'),
     "German thousands": SEMICOLONS.replace("1234", "1.234"),
+    "German thousands and spaces": SEMICOLONS.replace("1234", "1\xa0234"),
+    "ids last": "B,A,gene\n0,1.5,CD274\n7,1234.25,CD8A\n0.125,3,TP53\n",
+    "sample ids last": "TP53,CD274,CD8A,sample\n3,1.5,1234.25,A\n0.125,0,7,B\n",
+    "a footnote that is not UTF-8": (CLEAN + "\xa9 2024\n").encode("latin-1"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bom": "\ufeff" + CLEAN,
     "crlf": CLEAN.replace("\n", "\r\n"),
@@ -87,6 +92,31 @@ def test_one_sample(write, header):
     pd.testing.assert_frame_equal(read(path), np.log2(VALUES[["A"]] + 1))
 
 
+def test_grouping_points_in_a_file_with_decimal_commas(write):
+    assert read(write("a.csv", "gene;A\nTP53;1.023\nNF1;0,5\n")).loc["TP53", "A"] == 10
+    assert read_table(write("b.csv", "id;days;LDH\nA;1.400;2,5\n"))["days"].tolist() == ["1400"]
+
+
+def test_no_gene_is_mistaken_for_annotation_when_samples_are_in_rows():
+    table = gene_table()
+    genes = table.symbol[table.coding]
+    assert list(read(pd.DataFrame(99.5, ["A"], genes)).index) == list(genes)
+
+
+@pytest.mark.parametrize("corner", ["", "gene"])
+def test_numbered_samples_are_not_taken_for_entrez_ids(write, corner):
+    values = pd.DataFrame(1.0, pd.Index(VALUES.index, name=corner), ["1", "2", "9", "10", "12"])
+    assert read(write("a.csv", values)).shape == (3, 5)
+    by_entrez = values.set_axis([29126, 925, 7157]).rename_axis("gene")
+    assert read(write("b.csv", by_entrez)).shape == (3, 5)
+    assert read(write("c.csv", by_entrez.T.rename_axis("sample"))).shape == (3, 5)
+
+
+def test_probes_are_not_taken_for_samples_because_samples_look_like_aliases(write):
+    with pytest.raises(IcimarkError, match="probes need their annotation"):
+        read(write("a.csv", "id,S1,S2\n1007_s_at,1,2\n"))
+
+
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -121,7 +151,9 @@ REFUSED = {
     "'inf' is not a finite": CLEAN.replace(",7", ",inf"),
     "'CD8A,1' has 2 cells, but the header has 3": LONG + "CD8A,1",
     "has 4 cells, but the header has 3": LONG + "CD8A,1,2,3\n",
-    "decimal comma or a thousands separator": "gene\tA\nCD274\t1,234\nTP53\t12\n",
+    "decimal mark or a thousands separator": "gene\tA\nCD274\t1,234\nTP53\t12\n",
+    "'12.345' may have a decimal mark": "gene;A\nCD274;12.345\nTP53;12\n",
+    "a column of genes and one of samples": "sample,gene,tpm\nA,TP53,1.5\nB,TP53,2.5\n",
     "more than once: A": CLEAN.replace("B", "A", 1),
     "no sample's name": "gene,A,,C\nTP53,1,2,3\nCD8A,1,2,3\n",
     "Add a header": "CD274,1.5432,0.2345\nTP53,3.25,4.5\n",
@@ -207,7 +239,7 @@ def test_a_huge_file_is_refused_without_being_read(write):
 
 
 def test_the_limits_are_well_above_all_of_tcga():
-    assert 3 * 11_000 * 60_000 < limits.MATRIX_VALUES
+    assert limits.MATRIX_VALUES > 3 * 11_000 * 60_000
 
 
 @pytest.mark.parametrize(
@@ -228,6 +260,7 @@ def test_a_list_of_names(write, text):
     ("text", "expected"),
     [
         (CLEAN, "expression"),
+        ("gene,sample\nTP53,1.5\nBRAF,20\n", "expression"),
         ("gene,A,B\nTP53,120,0\nBRAF,1,33\n", "expression"),
         ("sample,TP53,BRAF\nA,0,1\nB,0,0\n", "mutations"),
         ("gene,A,B\nTP53,TRUE,FALSE\n", "mutations"),

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ _MISSING = {
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?")
+_GROUPED_BY_POINTS = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+")
 _DIGIT_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
 
 
@@ -39,7 +41,7 @@ def find_name(names: Sequence[str], wanted: Iterable[str]) -> int | None:
 
 def clean(text: str) -> str:
     """A cell without the spaces and quotes around it."""
-    text = text.strip()
+    text = text.strip() if text.isascii() else unicodedata.normalize("NFC", text).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
@@ -64,6 +66,8 @@ def extract(text: str, pattern: str) -> str | None:
 
 def parse_number(text: str, decimal: str = ".") -> float | None:
     """None if the text is not a finite number. True is 1 and false is 0."""
+    text = _DIGIT_GAP.sub("", text).replace("−", "-")
+    text = without_grouping_points(text) if decimal == "," else text
     if decimal == "," and "," in text:
         text = text.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else ""
     elif "," in text and _THOUSANDS.fullmatch(text):
@@ -71,8 +75,7 @@ def parse_number(text: str, decimal: str = ".") -> float | None:
     try:
         number = float(text)
     except ValueError:
-        plain = _DIGIT_GAP.sub("", text).replace("−", "-")
-        return _TRUTH.get(text.casefold()) if plain == text else parse_number(plain, decimal)
+        return _TRUTH.get(text.casefold())
     return number if math.isfinite(number) and "_" not in text else None
 
 
@@ -80,37 +83,47 @@ def looks_numeric(text: str) -> bool:
     return parse_number(text) is not None or parse_number(text, ",") is not None
 
 
-def decimal_mark(cells: Iterable[str], where: str, usual: str | None = None) -> str:
-    """Whether numbers are written `1.5` or `1,5`. Alone, `1,234` is `usual`, or else an error."""
-    unclear, has_points = [], False
+def shown_decimal_mark(cells: Iterable[str]) -> str | None:
+    """The point or comma, if a cell leaves no doubt. `1,234` and `1.234` do leave it."""
+    shown = None
     for cell in cells:
         if "," not in cell:
-            has_points = has_points or ("." in cell and parse_number(cell) is not None)
-        elif not _DECIMAL_COMMA.fullmatch(_DIGIT_GAP.sub("", cell)):
-            has_points = has_points or bool(_THOUSANDS.fullmatch(cell))
-        elif _THOUSANDS.fullmatch(cell):
-            unclear.append(cell)
-        else:
+            if "." in cell and not _GROUPED_BY_POINTS.fullmatch(cell) and looks_numeric(cell):
+                shown = "."
+        elif not _THOUSANDS.fullmatch(cell) and parse_number(cell, ",") is not None:
             return ","
-    if has_points or not unclear:
-        return "."
-    if usual is None:
+        elif _THOUSANDS.fullmatch(cell) and not _DECIMAL_COMMA.fullmatch(cell):
+            shown = "."
+    return shown
+
+
+def decimal_mark(cells: Collection[str], where: str, commas_are_usual: bool = False) -> str:
+    """Whether numbers are written `1.5` or `1,5`. If that stays in doubt, it is an error."""
+    if shown := shown_decimal_mark(cells):
+        return shown
+    doubtful = _GROUPED_BY_POINTS if commas_are_usual else _THOUSANDS
+    if unclear := [cell for cell in cells if doubtful.fullmatch(cell)]:
         raise IcimarkError(
-            f"{where}: '{min(unclear)}' may have a decimal comma or a thousands separator. "
-            "Save the numbers with a decimal point and no separator."
+            f"{where}: '{min(unclear)}' may have a decimal mark or a thousands separator. "
+            "Save the numbers with a decimal point and no separator, as tab-separated text."
         )
-    return usual
+    return "," if commas_are_usual else "."
 
 
-def to_numbers(cells: pd.Series, where: str) -> pd.Series:
-    """Text as numbers, NaN where missing. An error names the row by its label in the index."""
+def without_grouping_points(text: str) -> str:
+    """Where decimals follow a comma, `1.400` is 1400."""
+    return text.replace(".", "") if _GROUPED_BY_POINTS.fullmatch(text) else text
+
+
+def to_numbers(cells: pd.Series, where: str, by_row: bool = True) -> pd.Series:
+    """Text as numbers, NaN where missing. With `by_row`, an error names the row by its index."""
     distinct = sorted(cells.unique())
     decimal = decimal_mark(distinct, where)
     numbers = {}
     for cell in distinct:
         number = parse_number(cell, decimal)
         if number is None and not is_missing(cell):
-            raise not_a_number(f"{where}, row {cells.index[cells == cell][0]}", cell)
+            raise not_a_number(where + f", row {cells.index[cells == cell][0]}" * by_row, cell)
         numbers[cell] = np.nan if number is None else number
     return cells.map(numbers).astype(float)
 

@@ -21,7 +21,7 @@ class Table(ABC):
     where: str  # what messages call it
     names: list[str]
     first_rows: list[list[str]]
-    titles: Sequence[str] = ()
+    titles: Sequence[str] = ()  # lines above the header
 
     @abstractmethod
     def read(self, text: Sequence[int], numbers: Sequence[int] = ()) -> Columns:
@@ -41,11 +41,9 @@ def as_categories(texts: Sequence[str], codes: np.ndarray) -> pd.Categorical:
 
 
 def as_numbers(
-    texts: Sequence[str], codes: np.ndarray, where: str, place: Callable[[int, int], str]
+    texts: Sequence[str], codes: np.ndarray, decimal: str, place: Callable[[int, int], str]
 ) -> np.ndarray:
     """The matrix `texts[codes]` as numbers. `place` names a row and column for a message."""
-    texts = [cells.clean(text) for text in texts]
-    decimal = cells.decimal_mark(texts, where)
     numbers = [cells.parse_number(text, decimal) for text in texts]
     for code, (text, number) in enumerate(zip(texts, numbers, strict=True)):
         if number is None and not cells.is_missing(text):

@@ -47,8 +47,9 @@ class FrameTable(Table):
         def cell(row: int, column: int) -> str:
             return f"{self.where}, row '{self._frame.index[row]}', column '{part.columns[column]}'"
 
-        texts = list(map(_as_text, distinct))
-        return Columns(labels, as_numbers(texts, codes.reshape(part.shape), self.where, cell))
+        texts = [cells.clean(_as_text(value)) for value in distinct]
+        decimal = cells.decimal_mark(texts, self.where)
+        return Columns(labels, as_numbers(texts, codes.reshape(part.shape), decimal, cell))
 
 
 def _as_text(cell: object) -> str:

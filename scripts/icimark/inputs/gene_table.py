@@ -1,4 +1,4 @@
-"""The shipped table of human genes. `resources/build_genes.py` writes it."""
+"""The shipped table of human genes. `tools/build_genes.py` writes it."""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -103,12 +103,12 @@ def best_ids(columns: Sequence[Sequence[str]]) -> list[str]:
 
 
 def gene_share(ids: Sequence[str]) -> float:
-    """How much these look like genes. A bare number counts half, as samples are numbered too."""
+    """How much these look like genes. Numbers and aliases count less: samples have such names too."""
     some = sorted(set(ids))
     some = some[:: len(some) // 500 + 1]
     known = resolve_genes(some, merge=True, alone=True)
     weights = [
-        0.5 if _ENTREZ.fullmatch(name) or outcome is Outcome.ALIAS else 1.0
+        0.25 if outcome is Outcome.ALIAS else 0.5 if _ENTREZ.fullmatch(name) else 1.0
         for name, row, outcome in zip(known.ids, known.rows, known.outcomes, strict=True)
         if row >= 0
     ]
@@ -143,7 +143,7 @@ def _by_alias(
     counts: dict[str, int], present: set[int], merge: bool, alone: bool
 ) -> dict[str, tuple[int, Outcome]]:
     """Resolving one alias can settle another: SEPT6 takes SEPTIN6, which leaves SEPT2 one gene."""
-    dates = {name: date for name in counts if (date := _as_date(name.upper()))}
+    dates = {name: date for name in counts if (date := _as_date(name))}
     spellings = {name: _spellings(name.upper()) for name in counts}
     spellings |= {name: _before_dating(*date) for name, date in dates.items()}
     table = gene_table()
@@ -202,15 +202,16 @@ def _spellings(key: str) -> list[str]:
     return [key, hyphenated] if key else []
 
 
-def _as_date(key: str) -> tuple[int, int] | None:
+def _as_date(name: str) -> tuple[int, int] | None:
     """The month and day of a symbol that became a date, in any usual form."""
+    key = name.upper()
     if key.isascii() and key.isdigit() and len(key) == 5 and int(key) in _DATE_NUMBERS:
         date = _DAY_ZERO + datetime.timedelta(int(key))
         return (date.month, date.day) if date.month in (3, 9, 12) and date.day <= 15 else None
     for form in _DATES:
         if match := form.fullmatch(key):
             month = _MONTHS.get(match["month"]) or int(match["month"])
-            is_alias = form is _DATES[1] and month not in (3, 9) and key.isalnum()  # OCT4, DEC1
+            is_alias = month not in (3, 9) and name.isupper() and name.isalnum()  # OCT4, DEC1
             return None if is_alias else (month, int(match["day"]))
     return None
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from icimark.errors import IcimarkError
-from icimark.inputs import limits
+from icimark.inputs import cells, limits
 from icimark.inputs.columns import Columns, Table, as_categories, as_numbers
 from icimark.inputs.files import ZIP, open_text, starts_with, unpacked_size
 from icimark.inputs.header import COMMENTS, find_header
@@ -63,6 +63,13 @@ class FileTable(Table):
     @cached_property
     def _likely_rows(self) -> float:
         return unpacked_size(self._path) / self._header.row_characters
+
+    @cached_property
+    def _decimal(self) -> str | None:
+        """The decimal mark, if the first rows show it."""
+        seen = {cell for row in self.first_rows for cell in row[:50]}
+        marks = {cells.shown_decimal_mark([cell]) for cell in seen} - {None}
+        return marks.pop() if len(marks) == 1 else None  # a label such as `1,2` may mislead
 
     def _open(self) -> AbstractContextManager[TextIO]:
         return open_text(self._path) if self._sheet is None else io.StringIO(self._sheet)
@@ -127,7 +134,7 @@ class FileTable(Table):
             include_columns=[str(place) for place in types],
             column_types={str(place): kind for place, kind in types.items()},
             null_values=_USUAL_MISSING,
-            decimal_point="," if header.separator == ";" else ".",
+            decimal_point=self._decimal or ("," if header.separator == ";" else "."),
             check_utf8=False,
         )
 
@@ -184,6 +191,8 @@ class FileTable(Table):
         texts = column.dictionary.to_pylist()
         if self._header.quoted:
             self._check_quotes(texts)
+        if self._decimal == "," and self._header.separator == ";":
+            texts = list(map(cells.without_grouping_points, texts))
         return as_categories(texts, column.indices.to_numpy())
 
     def _from_text(self, values: pa.RecordBatch, batch: pa.RecordBatch) -> np.ndarray:
@@ -195,7 +204,11 @@ class FileTable(Table):
             name = self.names[int(values.schema.names[column])]
             return f"{self.where}, row '{label}', column '{name}'"
 
-        return as_numbers(encoded.dictionary.to_pylist(), codes, self.where, place)
+        texts = [cells.clean(text) for text in encoded.dictionary.to_pylist()]
+        decimal = self._decimal or cells.decimal_mark(
+            texts, self.where, self._header.separator == ";"
+        )
+        return as_numbers(texts, codes, decimal, place)
 
 
 def _from_floats(values: pa.RecordBatch) -> np.ndarray:

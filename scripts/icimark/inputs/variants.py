@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from icimark.errors import IcimarkError, listing, suggestion
+from icimark.errors import IcimarkError, listing
 from icimark.inputs import cells
-from icimark.inputs.columns import Table, as_numbers
+from icimark.inputs.columns import Table
 from icimark.inputs.genes import best_ids
+from icimark.inputs.matrix_columns import place_of
 from icimark.inputs.quality import Quality
 from icimark.inputs.variant_classes import is_among, is_non_silent
 
@@ -18,7 +19,7 @@ USUAL_NAMES = {
     "sample": "Tumor_Sample_Barcode sample sample_id tumor_sample sample_name patient patient_id",
     "gene": "Hugo_Symbol gene_symbol symbol gene gene_name Gene.refGene gene_id",
     "entrez": "Entrez_Gene_Id",
-    "class": "Variant_Classification effect consequence ExonicFunc.refGene mutation_type class",
+    "class": "Variant_Classification effect consequence ExonicFunc.refGene mutation_type",
     "filter": "FILTER",
     "vaf": "t_vaf tumor_vaf VAF DNA_VAF tumor_f Taf AF allele_fraction",
     "depth": "t_depth tumor_depth Tcov depth DP",
@@ -51,7 +52,20 @@ class Variants(NamedTuple):
 def is_variant_list(table: Table, options: VariantOptions) -> bool:
     """A matrix has samples on one side and genes on the other, never a column of each."""
     places = _places(table, options)
-    return "gene" in places and ("sample" in places or "class" in places)
+    if "gene" not in places or "class" in places or options.sample_column:
+        return "gene" in places
+    if "sample" not in places:
+        return False
+    # A matrix of one sample may call it `sample`. It has numbers there, and each gene once.
+    genes, samples = (
+        [row[places[role]] for row in table.first_rows] for role in ("gene", "sample")
+    )
+    is_one_sample = (
+        len(table.names) <= 3
+        and places["sample"] == len(table.names) - 1
+        and all(map(cells.looks_numeric, samples))
+    )
+    return not (is_one_sample and len(set(genes)) > 0.9 * len(genes))
 
 
 def read_variants(table: Table, options: VariantOptions, quality: Quality) -> Variants:
@@ -73,17 +87,17 @@ def read_variants(table: Table, options: VariantOptions, quality: Quality) -> Va
     quality.count("dropped", "variants with no sample", ((samples == "") & (genes != "")).sum())
     has_gene = ~genes.isin([name for name in genes.categories if name.upper() in _NO_GENE])
     keep = is_row & has_gene
+    if not keep.any():
+        raise IcimarkError(f"{table.where}: no row has both a sample and a gene.")
     quality.count("dropped", "variants in no gene", is_row.sum() - keep.sum())
     filters = {"silent or unwanted classes": _wanted_class(table, columns, keep, options, quality)}
-    filters |= _call_filters(table, columns, options, quality)
+    filters |= _call_filters(table, columns, keep, options, quality)
     for what, passes in filters.items():
         quality.count("dropped", f"variants of {what}", (keep & ~passes).sum())
         keep &= passes
     quality.count("read", "variants kept", keep.sum())
 
     listed, sample_codes = _used(samples.codes[is_row], len(samples.categories))
-    if not len(listed):
-        raise IcimarkError(f"{table.where}: no row has a sample.")
     ids, gene_codes = _gene_ids(
         genes[keep], columns["entrez"][keep] if "entrez" in columns else None
     )
@@ -100,12 +114,9 @@ def _places(table: Table, options: VariantOptions) -> dict[str, int]:
     places = {}
     for role, usual in USUAL_NAMES.items():
         name = declared.get(role)
-        if (place := cells.find_name(names, [name] if name else usual.split())) is not None:
+        place = place_of(table, name) if name else cells.find_name(names, usual.split())
+        if place is not None:
             places[role] = place
-        elif name:
-            raise IcimarkError(
-                f"{table.where}: there is no column '{name}'. {suggestion(name, names)}"
-            )
     return places
 
 
@@ -150,19 +161,22 @@ def _wanted_class(
 
 
 def _call_filters(
-    table: Table, columns: dict[str, pd.Categorical], options: VariantOptions, quality: Quality
+    table: Table,
+    columns: dict[str, pd.Categorical],
+    among: np.ndarray,
+    options: VariantOptions,
+    quality: Quality,
 ) -> dict[str, np.ndarray]:
     """Whether each variant passes each filter. One that lacks the figure passes, and is counted."""
 
     def numbers(role: str) -> np.ndarray | None:
         if role not in columns:
             return None
-        texts = list(columns[role].categories)
-        shares = np.array([0.01 if text.endswith("%") else 1 for text in texts])
-        texts = [text.removesuffix("%") for text in texts]
-        codes = np.arange(len(texts))[:, None]
-        values = as_numbers(texts, codes, table.where, lambda *_: f"{table.where}, as a {role}")
-        return (values[:, 0] * shares)[columns[role].codes]
+        texts = pd.Series(columns[role].categories, dtype=object)
+        values = cells.to_numbers(
+            texts.str.removesuffix("%"), f"{table.where}, as {role}", by_row=False
+        )
+        return (values / np.where(texts.str.endswith("%"), 100, 1)).to_numpy()[columns[role].codes]
 
     filters = {}
     if options.pass_only:
@@ -174,7 +188,7 @@ def _call_filters(
     depth, vaf, alt, ref = map(numbers, ("depth", "vaf", "alt", "ref"))
     if alt is not None and ref is not None:
         depth = alt + ref if depth is None else np.where(np.isnan(depth), alt + ref, depth)
-    if vaf is not None and (vaf > 1).any():
+    if vaf is not None and (vaf[among] > 1).any():
         vaf = vaf / 100  # in per cent
     if vaf is None and alt is not None and depth is not None:
         vaf = alt / np.where(depth > 0, depth, np.nan)
@@ -184,7 +198,7 @@ def _call_filters(
         if values is None or np.isnan(values).all():
             fix = f"t_alt_count and t_ref_count, or drop `min_{what.lower()}`"
             raise _missing_column(table, what, fix)
-        quality.count("assumed", f"variants with no {what}, kept", np.isnan(values).sum())
+        quality.count("assumed", f"variants with no {what}, kept", np.isnan(values[among]).sum())
         filters[f"{what} below {least}"] = ~(values < least)
     return filters
 

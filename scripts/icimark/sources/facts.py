@@ -67,7 +67,9 @@ class Facts:
     def patients(self) -> pd.Series:
         """TCGA's are spelt one way. A sample with no patient is its own."""
         found, samples = self._cells("patient"), self._tables.samples.to_series()
-        given = samples if found is None else found.text.mask(found.text.isin(["", "NA"]), samples)
+        given = (
+            samples if found is None else found.text.mask(found.text.map(cells.is_missing), samples)
+        )
         return given.map(lambda name: code.patient if (code := barcode(name)) else name)
 
     def sample_types(self) -> pd.Series:
@@ -193,7 +195,7 @@ def _text_or_none(text: pd.Series) -> pd.Series:
 def _unknown_labels(fact: str, found: Cells, unknown: list[str]) -> IcimarkError:
     is_bare = all(cells.looks_numeric(cell) or len(cell) == 1 for cell in unknown)
     one, other = _SUGGESTED.get(fact, ("event", "censored"))
-    example: dict[Any, str] = {cell: "..." for cell in unknown[:5]}
+    example: dict[Any, str] = dict.fromkeys(unknown[:5], "...")
     if is_bare and len(unknown) == 2:
         example = {unknown[1]: one, unknown[0]: other}
     labels = ", ".join(f"{cell if is_bare else repr(cell)}: {to}" for cell, to in example.items())

@@ -36,11 +36,15 @@ class Series:
 
     def probes_of(self, platform: str, annotations: list[dict[str, str]]) -> dict[str, str] | None:
         """The annotation that knows most of a platform's probes, or else the series' own."""
-        probes = [row[0] for row in self.values[platform].first_rows]
+        if len(annotations) + (platform in self.platforms) < 2:
+            own = self.platforms.get(platform)
+            return probe_genes(own) if own else next(iter(annotations), None)
+        # Chips share their control probes, which come first, so all are looked at.
+        probes = self.values[platform].read([0]).text[0].categories
         known = [sum(probe in annotation for probe in probes) for annotation in annotations]
-        if platform in self.platforms and 2 * max(known, default=0) < len(probes):
+        if platform in self.platforms and 2 * max(known) < len(probes):
             return probe_genes(self.platforms[platform])
-        return annotations[known.index(max(known))] if annotations else None
+        return annotations[known.index(max(known))]
 
 
 def is_accession(sample: str) -> bool:

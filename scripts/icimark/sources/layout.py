@@ -1,6 +1,7 @@
 """What `geo`, `xena` and `cbioportal` stand for: the URLs of their files, and their columns."""
 
 import re
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from icimark.config.cohorts import (
@@ -13,6 +14,7 @@ from icimark.config.cohorts import (
 )
 from icimark.config.columns import Column
 from icimark.config.sources import Source
+from icimark.errors import IcimarkError
 
 GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
 XENA_GDC = "https://gdc-hub.s3.us-east-1.amazonaws.com/download"
@@ -53,7 +55,14 @@ def files_of(settings: CohortSettings) -> list[Source]:
     files = [table.file for table in tables if table]
     files += settings.expression.probes if settings.expression else ()
     files += settings.mutations.panels.values() if settings.mutations else ()
-    return list(dict.fromkeys(filter(None, files)))
+    sources = list(dict.fromkeys(filter(None, files)))
+    # A hash may be left over from an entry that this one extends, but a misspelt one would guard nothing.
+    unhashed = [s.member or s.location[0].rpartition("/")[2] for s in sources if not s.sha256]
+    for name in sorted(settings.sha256.keys() - set(unhashed)):
+        is_used = any(source.sha256 == settings.sha256[name] for source in sources)
+        if not is_used and (near := get_close_matches(name, unhashed, n=1, cutoff=0.9)):
+            raise IcimarkError(f"`sha256` names '{name}'. Did you mean '{near[0]}'?")
+    return sources
 
 
 def _geo(series: str, settings: CohortSettings) -> dict[str, Any]:
@@ -141,7 +150,7 @@ class _Folder:
     def file(self, name: str) -> Source:
         packed = Source(location=(self.tarball,), member=name) if self.tarball else None
         if packed and not self.location:
-            return packed
+            return packed.model_copy(update={"sha256": self.settings.sha256.get(name)})
         location = (f"{self.location}/{name}",)
         return Source(location=location, sha256=self.settings.sha256.get(name), otherwise=packed)
 

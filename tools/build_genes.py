@@ -1,6 +1,6 @@
-"""Write genes.tsv.gz, the shipped gene table.
+"""Write resources/genes.tsv.gz, the shipped gene table.
 
-    python resources/build_genes.py GENES [LENGTHS]
+    python tools/build_genes.py GENES [LENGTHS]
 
 GENES is NCBI's Homo_sapiens.gene_info.gz, or a table with the columns entrez_id, symbol,
 gene_type, ensembl_ids and aliases. LENGTHS has entrez_id and exon_union_length; without it,
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-TARGET = Path(__file__).with_name("genes.tsv.gz")
+TARGET = Path(__file__).resolve().parents[1] / "resources" / "genes.tsv.gz"
 _NCBI_COLUMNS = {
     "GeneID": "entrez_id",
     "Symbol": "symbol",
