@@ -26,9 +26,7 @@ rule verdicts:
         "../scripts/verdicts.py"
 
 
-SECTIONS["audit"].update(
-    verdicts=[rules.verdicts.output.verdicts], checks=[rules.verdicts.output.audit]
-)
+SECTIONS["audit"] = {"verdicts": [f"{RESULTS}/verdicts.tsv"], "checks": [f"{RESULTS}/audit.tsv"]}
 
 
 if CONFIG.claims:
