@@ -70,4 +70,5 @@ def tables_made(names):
     made = {
         str(path) for tables in SECTIONS.values() for paths in tables.values() for path in paths
     }
+    made.update(rules.score.output)
     return {name: f"{RESULTS}/{name}" for name in names if f"{RESULTS}/{name}" in made}

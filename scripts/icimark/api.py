@@ -52,6 +52,6 @@ def explain(
     panel: Names = None,
     sequenced: Names = None,
 ) -> pd.DataFrame:
-    """The `value` and `contribution` of each `feature` behind each score. Takes what `predict` does."""
+    """The `value` and `contribution` of each `feature` behind the scores of `predict`."""
     fit, cohort, _ = prepare(find_family(model), data, unit, panel, sequenced)
     return fit.explain(cohort)

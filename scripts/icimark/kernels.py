@@ -31,7 +31,10 @@ inlined: Callable[[Callable[..., Any]], Any] = register_jitable(
 )
 
 
-@intrinsic
+_intrinsic: Callable[[Callable[..., Any]], Any] = intrinsic
+
+
+@_intrinsic
 def popcount(typing_context: Any, word: Any) -> Any:
     """The number of set bits in a 64-bit word, inside a kernel."""
     return numba.int64(numba.uint64), lambda context, builder, _, args: builder.ctpop(args[0])

@@ -11,7 +11,9 @@ NONE = (np.nan, np.nan)
 @pytest.mark.parametrize(
     ("nested", "p", "independent", "expected"),
     [
-        ((0.3, 0.7), 0.7, (0.55, 0.7), "supported"),
+        ((0.3, 0.7), 0.7, (0.55, 0.7, 100), "supported"),
+        ((0.3, 0.7), 0.7, (0.55, 0.9), "promising"),  # one small cohort
+        ((0.6, 0.9), 0.01, (0.55, 0.9), "supported"),
         ((0.8, 0.95), 0.001, (0.4, 0.58), "not supported"),  # it fits one cohort's quirk
         ((0.4, 0.55), 0.5, NONE, "not supported"),
         ((0.4, 0.55), 0.5, (0.45, 0.8), "inconclusive"),
@@ -23,7 +25,8 @@ NONE = (np.nan, np.nan)
 )
 def test_the_rule(nested, p, independent, expected):
     own = Check("m", "", low=nested[0], high=nested[1], p=p)
-    assert decide(own, Check("m", "", low=independent[0], high=independent[1])) == expected
+    low, high, n, *_ = (*independent, 40)
+    assert decide(own, Check("m", "", low=low, high=high, n=n)) == expected
 
 
 def test_the_sentence_gives_the_evidence():

@@ -1,14 +1,8 @@
 """One plain sentence for each model, by a fixed rule.
 
-Patients from other studies are the best evidence, so they decide where their interval is clear.
-Otherwise the audit of the search does.
-
-- supported: in independent patients, the AUC's 95% interval is above 0.5.
-- not supported: that interval ends below USEFUL_AUC; or, with no independent patients, the
-  interval of nested cross-validation does.
-- promising: neither of those, but the nested interval is above 0.5 and the search beats shuffled
-  labels at p < 0.05.
-- inconclusive: anything else.
+There are two lines of evidence. The *audit* passes if the 95% interval of nested cross-validation
+is above 0.5 and the search beats shuffled labels. *Validation* passes if the interval in
+independent patients is above 0.5. RULE says how they combine.
 """
 
 import numpy as np
@@ -16,9 +10,19 @@ import pandas as pd
 
 from icimark.audit.checks import Check
 
+VERDICTS = ("supported", "promising", "inconclusive", "not supported", "no model")
 CHANCE = 0.5
 USEFUL_AUC = 0.6  # about what tumour mutational burden or PD-L1 alone gives
 ALPHA = 0.05
+MANY_PATIENTS = 100  # among many models, one small cohort will favour some by luck
+RULE = (
+    "A model passes the audit if its cross-validated interval is above 0.5 and its search beats "
+    f"shuffled labels at p < {ALPHA}. It passes validation if its interval in independent patients "
+    f"is above 0.5. Supported: it passes both, or validation in at least {MANY_PATIENTS} patients. "
+    f"Not supported: it fails validation with an interval that ends below {USEFUL_AUC}, or it has "
+    "no independent patients and its cross-validated interval ends there. Promising: it passes one "
+    "of the two. Anything else is inconclusive."
+)
 COLUMNS = (
     *("model", "verdict", "apparent_auc", "honest_auc", "honest_low", "honest_high"),
     *("permutation_p", "independent_auc", "independent_low", "independent_high"),
@@ -52,14 +56,13 @@ def verdicts(models: pd.DataFrame, checks: pd.DataFrame) -> pd.DataFrame:
 
 
 def decide(nested: Check, independent: Check) -> str:
-    """Apply the rule. `nested.p` is the permutation p; what is missing is NaN, and meets no test."""
+    """Apply the rule. `nested.p` is the permutation p. What is missing is NaN, and so fails."""
+    audited = nested.low > CHANCE and nested.p < ALPHA
     if independent.low > CHANCE:
-        return "supported"
+        return "supported" if audited or independent.n >= MANY_PATIENTS else "promising"
     if (nested if np.isnan(independent.high) else independent).high < USEFUL_AUC:
         return "not supported"
-    if nested.low > CHANCE and nested.p < ALPHA:
-        return "promising"
-    return "inconclusive"
+    return "promising" if audited else "inconclusive"
 
 
 def _check(checks: pd.DataFrame, model: str, name: str) -> Check:

@@ -19,7 +19,7 @@ class AuditSettings(Settings):
             "cross-validation, stratified by response and grouped by patient. The AUC was averaged "
             "within folds, and a fold with no model scored 0.5."
         )
-        shuffled = f"Each search was tested against {self.permutations:,} shuffles of the patients' labels."
+        shuffled = f"Each search was tested against {self.permutations:,} shuffles of the labels."
         return " ".join(
             [
                 nested if self.repeats else "Nested cross-validation was turned off.",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from icimark.audit.verdict import ALPHA, USEFUL_AUC
+from icimark.audit.verdict import RULE
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.style import BLUE, GREEN, GUIDE, PAGE_WIDTH, VERMILION, panels
 
@@ -17,23 +17,20 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
     if len(estimated):
         yield Exhibit(
             "Apparent and honest accuracy",
-            "The apparent AUC is measured on the patients who fitted or chose the model. The honest "
-            "AUC repeats the whole search inside cross-validation, so the gap between the two is "
-            "what selection bought. The independent AUC pools the patients of this run whom the "
-            "model never saw, before treatment. Bars are 95% intervals; the dashed line is chance.",
+            "The apparent AUC is measured on the patients who fitted the model. The honest AUC "
+            "repeats the whole search inside cross-validation, so the gap between the two is what "
+            "fitting and selection bought. The independent AUC pools the patients of this run whom "
+            "the model never saw, before treatment. Bars are 95% intervals; the dashed line is "
+            "chance.",
             estimated.drop(columns="sentence"),
             _gap_plot(estimated),
         )
     if len(verdicts):
         yield Exhibit(
             "The verdict on each model",
-            "Supported: the interval in independent patients is above 0.5. Not supported: it ends "
-            f"below {USEFUL_AUC}, or with no such patients the cross-validated interval does. "
-            "Promising: neither, but the cross-validated interval is above 0.5 and the search beats "
-            f"shuffled labels at p < {ALPHA}. Anything else is inconclusive. Verdicts are not "
-            "adjusted for the number of models, and “supported” means better than chance, not fit "
-            "for the clinic. The baseline is TMB for mutation models, and the best signature for "
-            "expression models.",
+            f"{RULE} Verdicts are not adjusted for the number of models, and “supported” means "
+            "better than chance, not fit for the clinic. The baseline is TMB for mutation models, "
+            "and the best signature for expression models.",
             verdicts[["model", "verdict", "sentence"]],
         )
     if len(tables["checks"]):

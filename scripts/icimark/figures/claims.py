@@ -15,8 +15,8 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
         yield Exhibit(
             f"Claims of the paper on {paper}",
             f"Verdicts: {counts}. “Published” is the paper's figure and “obtained” is this run's. "
-            "The verdict says only whether the number reproduces. Whether the predictor generalises "
-            "is the audit's verdict on the model, in the next column: a number can reproduce "
-            "exactly and still owe its size to selection.",
+            "The verdict says only whether the number reproduces. Whether the predictor "
+            "generalises is the audit's verdict on the model, in the next column: a number can "
+            "reproduce exactly and still owe its size to selection.",
             claims[_SHOWN],
         )

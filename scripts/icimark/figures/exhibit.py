@@ -32,7 +32,7 @@ class Exhibit:
 
 
 def save_exhibits(exhibits: Iterable[Exhibit], folder: str | Path, simulated: bool) -> None:
-    """Write each exhibit's TSV, caption, PDF and SVG, and `index.json`, which lists them in order."""
+    """Write each exhibit's TSV, caption, PDF and SVG. `index.json` lists them in order."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     index: dict[str, dict[str, object]] = {}

@@ -52,7 +52,7 @@ class Estimate(Record):
     low: float | None = None
     high: float | None = None
     method: str  # in words, such as "nested cross-validation, 10 repeats of 5 folds"
-    apparent_auc: float | None = None  # on the samples that fitted or chose the model
+    apparent_auc: float | None = None  # on the samples that fitted the model
     permutation_p: float | None = None  # of the whole search
 
 

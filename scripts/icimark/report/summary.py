@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from icimark.audit.verdict import VERDICTS
+
 
 @dataclass(frozen=True)
 class Summary:
     cohorts: list[dict[str, Any]]
-    n_samples: int
     n_patients: int
     headline_models: list[dict[str, Any]]
     other_models: list[dict[str, Any]]
@@ -26,7 +27,9 @@ def summarise(tables: Mapping[str, pd.DataFrame], not_run: Mapping[str, str]) ->
     scored = tables["coverage"].groupby("model")["n_scored"].sum()
     # A shipped model for a type of data that no cohort has is not part of this run.
     judged = judged[(judged["origin"] == "discovered") | judged["model"].isin(scored.index)]
-    judged = judged.sort_values(["featured", "origin", "model"], ascending=[False, True, True])
+    judged = judged.assign(standing=judged["verdict"].map(VERDICTS.index)).sort_values(
+        ["featured", "standing", "model"], ascending=[False, True, True]
+    )
     headline = judged["verdict"] != "no model"
 
     reasons = dict(not_run)
@@ -42,7 +45,6 @@ def summarise(tables: Mapping[str, pd.DataFrame], not_run: Mapping[str, str]) ->
     verdicts = tables["claims"]["verdict"] if "claims" in tables else pd.Series()
     return Summary(
         cohorts=_records(tables["cohorts"]),
-        n_samples=len(samples.drop_duplicates(["study", "sample"])),
         n_patients=len(samples.drop_duplicates(["study", "patient"])),
         headline_models=_records(judged[headline]),
         other_models=_records(judged[~headline]),

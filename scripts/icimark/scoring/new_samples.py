@@ -93,9 +93,9 @@ def _refuse_undeclared_panel(model: Model, cohort: Cohort, panels: list[str]) ->
     piled_up = len(genes) in _PANEL_SIZES and cohort.mutations.to_numpy().sum() >= 2 * len(genes)
     if piled_up and 2 * genes.isin(model.genes).sum() < len(model.genes):
         raise IcimarkError(
-            f"All these variants lie in {len(genes)} genes, so they seem to come from a gene panel, "
-            f"on which {model.name} would take unsequenced genes for wild type. Give --panel a file "
-            f"of the panel's genes, or one of: {', '.join(panels)}."
+            f"All these variants lie in {len(genes)} genes, so they seem to come from a gene "
+            f"panel, on which {model.name} would take unsequenced genes for wild type. Give "
+            f"--panel a file of the panel's genes, or one of: {', '.join(panels)}."
         )
 
 
