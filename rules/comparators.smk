@@ -5,13 +5,15 @@ from importlib.util import find_spec
 COMPARISON = CONFIG.comparison
 WITH_EXPRESSION = [name for name, cohort in PLAN.cohorts.items() if cohort.has_expression]
 SIGNATURE_FILES = [f"{RESULTS}/models/{name}.json" for name in COMPARISON.signatures]
+# The conda environment leaves out tidepy, which is under the GPL.
+IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 
 if WITH_EXPRESSION:
     MODELS += SIGNATURE_FILES
-    if COMPARISON.tide and find_spec("tidepy"):
+    if COMPARISON.tide and find_spec("tidepy") and not IN_CONDA:
         OUTSIDE_SCORES.append(f"{RESULTS}/comparison/tide.tsv")
     elif COMPARISON.tide:
-        PLAN.not_run["model tide"] = "needs the optional tidepy: pip install tidepy"
+        PLAN.not_run["model tide"] = "needs the optional tidepy, installed beside Snakemake"
 OUTSIDE_SCORES += [f"{RESULTS}/comparison/outside/{name}.tsv" for name in COMPARISON.outside]
 
 

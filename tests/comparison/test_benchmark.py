@@ -172,8 +172,9 @@ def test_random_effects_solve_paule_and_mandels_equation():
     assert pooled.high - pooled.value == pytest.approx(1.959964 / np.sqrt(weights.sum()))
 
 
-def test_a_tiny_perfect_cohort_does_not_take_all_the_weight():
-    sizes = {"n": [5, 100], "n_responders": [2, 40], "error": [0, 0.05]}
+@pytest.mark.parametrize("error", [0, 0.001, np.nan])
+def test_a_tiny_perfect_cohort_does_not_take_all_the_weight(error):
+    sizes = {"n": [5, 100], "n_responders": [2, 40], "error": [error, 0.05]}
     assert pool_aucs(pd.DataFrame({"auc": [1, 0.55], **sizes})).value < 0.65
     assert pool_aucs(pd.DataFrame({"auc": [1, 0.55], **sizes})[:1]).low < 0.5
     assert pool_differences(pd.DataFrame({"difference": [0, 0.2], **sizes})).value > 0.15

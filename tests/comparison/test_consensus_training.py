@@ -141,6 +141,8 @@ def test_cohorts_that_cannot_train_are_refused_with_the_reason():
     first, second = cohorts(names="ab")
     with pytest.raises(NotEstimableError, match="two cohorts"):
         Study([first, relabelled(second, "PD")], RULE)
+    result = trained([first, second, cohort("c", 3, response="PD")])
+    assert check(result, "cohorts_left_out").note.startswith("c: ")
     with pytest.raises(NotEstimableError, match="share 100 genes"):
         trained([first, replace(second, expression=second.expression.iloc[:100])])
 

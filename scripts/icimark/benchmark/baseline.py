@@ -13,7 +13,7 @@ from icimark.stats.auc import auc, auc_difference, auc_interval
 from icimark.tsv import stack
 
 COLUMNS = (
-    *("model", "baseline", "cohort", "n", "n_responders", "auc", "baseline_auc"),
+    *("model", "baseline", "cohort", "n", "n_patients", "n_responders", "auc", "baseline_auc"),
     *("difference", "low", "high", "p"),
 )
 # For each type of model: the samples that it is judged on, and the kinds that can be its baseline.
@@ -53,17 +53,16 @@ def _independent(comparison: Comparison, model: str, rule: ResponseRule) -> Chec
     scored = _scored(comparison, model)
     if len(scored):
         scored = scored[~comparison.refitted.loc[scored.index, model]]
-    rows, patients = [], 0
+    rows = []
     for cohort, samples in by_cohort(scored):
         found = auc_interval(samples["responded"], samples["score"], samples["patient"])
         rows.append({"cohort": cohort, "auc": found.value, "error": found.error, **_sizes(samples)})
-        patients += samples["patient"].nunique()
     if not rows:
         return Check(model, "independent_auc", note=_NO_PATIENTS)
     table = pd.DataFrame(rows)
     pooled = pool_aucs(table)
     note = f"{IN_WORDS[rule]}, in {listing(table['cohort'])}"
-    return Check(model, "independent_auc", *pooled[:4], n=patients, note=note)
+    return Check(model, "independent_auc", *pooled[:4], n=table["n_patients"].sum(), note=note)
 
 
 def _differences(comparison: Comparison, model: str, baselines: pd.Series) -> pd.DataFrame:
@@ -108,8 +107,14 @@ def _pooled_difference(model: str, rows: pd.DataFrame) -> Check:
         return Check(model, "difference_from_baseline", note=f"{_NO_PATIENTS}, and a baseline")
     pooled = pool_differences(rows)
     note = f"AUC less that of {rows['baseline'].iloc[0]}, in {listing(rows['cohort'])}"
-    return Check(model, "difference_from_baseline", *pooled[:4], n=rows["n"].sum(), note=note)
+    return Check(
+        model, "difference_from_baseline", *pooled[:4], n=rows["n_patients"].sum(), note=note
+    )
 
 
 def _sizes(samples: pd.DataFrame) -> dict[str, int]:
-    return {"n": len(samples), "n_responders": samples["responded"].sum()}
+    return {
+        "n": len(samples),
+        "n_patients": samples["patient"].nunique(),
+        "n_responders": samples["responded"].sum(),
+    }

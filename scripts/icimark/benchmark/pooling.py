@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+FEWEST_IN_CLASS = 5  # for DeLong's error to be trusted
 _Z95 = NormalDist().inv_cdf(0.975)
 
 
@@ -23,7 +24,7 @@ def pool_aucs(cohorts: pd.DataFrame) -> Pooled:
     # An AUC of 0 or 1 has no logit, so it is moved in by half a pair of patients.
     half = 0.5 / (_pairs(cohorts) + 1)
     aucs = cohorts["auc"].clip(half, 1 - half)
-    errors = cohorts["error"].where(cohorts["error"] > 0, _error_by_size(cohorts, aucs))
+    errors = _errors(cohorts, aucs)
     pooled = random_effects(np.log(aucs / (1 - aucs)), errors / (aucs * (1 - aucs)))
     value, low, high = 1 / (1 + np.exp(-np.array(pooled[:3])))
     return pooled._replace(value=value, low=low, high=high)
@@ -31,8 +32,7 @@ def pool_aucs(cohorts: pd.DataFrame) -> Pooled:
 
 def pool_differences(cohorts: pd.DataFrame) -> Pooled:
     """From each cohort's `difference` in AUC, its `error`, `n` and `n_responders`."""
-    errors = cohorts["error"].where(cohorts["error"] > 0, _error_by_size(cohorts, 0.5))
-    pooled = random_effects(cohorts["difference"], errors)
+    pooled = random_effects(cohorts["difference"], _errors(cohorts, 0.5))
     return pooled._replace(low=max(pooled.low, -1), high=min(pooled.high, 1))
 
 
@@ -55,8 +55,13 @@ def _pairs(cohorts: pd.DataFrame) -> pd.Series:
     return cohorts["n_responders"] * (cohorts["n"] - cohorts["n_responders"])
 
 
-def _error_by_size(cohorts: pd.DataFrame, auc: pd.Series | float) -> pd.Series:
-    """Hanley and McNeil's error, for where DeLong's is zero and would take all the weight."""
+def _errors(cohorts: pd.DataFrame, auc: pd.Series | float) -> pd.Series:
+    """DeLong's errors, raised to Hanley and McNeil's where they are zero or rest on a few samples.
+
+    Otherwise a tiny cohort that happens to be well separated would take all the weight.
+    """
     responders, others = cohorts["n_responders"], cohorts["n"] - cohorts["n_responders"]
     ties = 1 + (responders - 1) * (1 - auc) / (2 - auc) + (others - 1) * auc / (1 + auc)
-    return np.sqrt(auc * (1 - auc) * ties / _pairs(cohorts))
+    by_size = np.sqrt(auc * (1 - auc) * ties / _pairs(cohorts))
+    sound = (cohorts["error"] > 0) & (np.minimum(responders, others) >= FEWEST_IN_CLASS)
+    return cohorts["error"].where(sound, np.fmax(cohorts["error"], by_size))

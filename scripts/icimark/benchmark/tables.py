@@ -33,7 +33,9 @@ class Benchmark(NamedTuple):
 
 def benchmark(unseen: Unseen, cohorts: Sequence[str], rules: Sequence[ResponseRule]) -> Benchmark:
     """The primary comparison is before treatment, by the first rule, for one type of data."""
-    primary, other, summaries = [], [], []
+    primary: list[pd.DataFrame] = []
+    other: list[pd.DataFrame] = []
+    summaries = []
     for data, timepoint, rule in product(("expression", "mutations", "both"), ("pre", "on"), rules):
         rows = pd.DataFrame(_rows(unseen.comparison(cohorts, data, timepoint, rule)))
         if rows.empty:
@@ -94,7 +96,9 @@ def _summary(rows: pd.DataFrame) -> pd.DataFrame:
             }
         )
     table = pd.DataFrame(summaries).round(9)
-    return table.sort_values(["cohorts", "mean_auc", "model"], ascending=[False, False, True])
+    return table.sort_values(
+        ["cohorts", "note", "mean_auc", "model"], ascending=[False, True, False, True]
+    )
 
 
 def _or_note(tables: Sequence[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:

@@ -22,7 +22,7 @@ class ForestSettings(Settings):
     """What counts as response."""
     trees: int = Field(200, ge=20, le=5_000)
     """The number of trees."""
-    repeats: int = Field(2, ge=0, le=1_000)
+    repeats: int = Field(5, ge=0, le=1_000)
     """Repeats of its cross-validation, or `audit.repeats` if that is fewer."""
 
 

@@ -19,6 +19,10 @@ from icimark.models.consensus_tmb import ConsensusTmbModel
 from icimark.response import ResponseRule
 
 PLAIN, WITH_TMB = "consensus", "consensus_tmb"
+NEEDS = (
+    "expression that was not centred, for responders and non-responders before treatment who "
+    "are in no earlier cohort"
+)
 
 
 class Fit(NamedTuple):
@@ -33,12 +37,11 @@ class Study:
         self, cohorts: Iterable[Cohort], rule: ResponseRule, exomes: Iterable[Cohort] = ()
     ) -> None:
         self.rule = rule
-        self.members = [Member.of(c, rule) for c in disjoint(cohorts) if trainable(c, rule)]
+        given = disjoint(cohorts)
+        self.members = [Member.of(cohort, rule) for cohort in given if trainable(cohort, rule)]
+        self.left_out = [cohort.name for cohort in given if not trainable(cohort, rule)]
         if len(self.members) < 2:
-            raise NotEstimableError(
-                "it needs two cohorts of different patients, each with responders and "
-                "non-responders before treatment, and with genes that were not centred"
-            )
+            raise NotEstimableError(f"it needs two cohorts that each have {NEEDS}")
         self._burden = burden_by_patient(exomes)
         self.labels = [member.labels.to_numpy() for member in self.members]
         self.burdens = [self.burden_of(member.labelled).to_numpy() for member in self.members]

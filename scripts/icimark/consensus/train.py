@@ -13,8 +13,8 @@ from icimark.cohort import patient_keys
 from icimark.consensus.designs import CANDIDATES
 from icimark.consensus.nested import Member, Transfer, candidate_aucs, candidate_shares, transfers
 from icimark.consensus.permutation import NULL_COLUMNS, mean_aucs
-from icimark.consensus.study import PLAIN, WITH_TMB, Fit, Study
-from icimark.errors import NotEstimableError
+from icimark.consensus.study import NEEDS, PLAIN, WITH_TMB, Fit, Study
+from icimark.errors import NotEstimableError, listing
 from icimark.models.base import Model
 from icimark.models.consensus import ConsensusModel
 from icimark.models.consensus_tmb import ConsensusTmbModel
@@ -69,6 +69,9 @@ def train_consensus(study: Study, null: pd.DataFrame) -> Trained:
         update = {"threshold": threshold, "estimate": honest_estimate(audit)}
         models[name] = model.model_copy(update=update)
         checks += audit
+    if study.left_out:
+        note = f"{listing(study.left_out)}: a cohort needs {NEEDS}"
+        checks.append(Check(PLAIN, "cohorts_left_out", len(study.left_out), note=note))
     designs = _design_table(study, loops)
     null = null.sort_values(["model", "shuffle"])
     return Trained(models, held_out, designs, null, [*checks, *_design_checks(designs)])
@@ -126,17 +129,17 @@ def _nested_check(name: str, outer: pd.DataFrame) -> Check:
     values = pd.Series([interval.value for interval in found])
     within = pd.Series([interval.error**2 for interval in found]).mean()
     margin = 1.96 * np.sqrt(np.fmax(within, values.var()) / len(values))
-    low, high = np.fmax(values.mean() - margin, 0), np.fmin(values.mean() + margin, 1)
+    mean = values.mean()
+    # Rounded, as they go into a model file that must be the same on every machine.
+    mean, low, high = np.round([mean, np.fmax(mean - margin, 0), np.fmin(mean + margin, 1)], 6)
     note = f"nested leave-one-cohort-out over {len(values)} cohorts, a development estimate"
-    return Check(
-        name, "nested_cv_auc", *_rounded(values.mean(), low, high), n=len(outer), note=note
-    )
+    return Check(name, "nested_cv_auc", mean, low, high, n=len(outer), note=note)
 
 
 def _apparent_check(name: str, fitted: pd.DataFrame) -> Check:
     aucs = [auc(cohort["responded"], cohort["score"]) for _, cohort in fitted.groupby("cohort")]
-    note = "mean over the training cohorts"
-    return Check(name, "apparent_auc", *_rounded(np.mean(aucs)), n=len(fitted), note=note)
+    mean = round(float(np.mean(aucs)), 6)
+    return Check(name, "apparent_auc", mean, n=len(fitted), note="mean over the training cohorts")
 
 
 def _permutation_check(name: str, observed: float, null: pd.Series) -> Check:
@@ -145,10 +148,6 @@ def _permutation_check(name: str, observed: float, null: pd.Series) -> Check:
     note = f"nested mean AUC against {len(null):,} shuffles within cohorts"
     p = float(permutation_p(observed, null))
     return Check(name, "permutation", observed, p=p, n=len(null), note=note)
-
-
-def _rounded(*values: float) -> list[float]:
-    return [round(float(value), 6) for value in values]
 
 
 def _design_table(study: Study, loops: Mapping[int | None, Sequence[Transfer]]) -> pd.DataFrame:

@@ -127,7 +127,7 @@ def _cohort_figure(models: pd.Series, rows: pd.DataFrame, colours: list[str]) ->
         found = own.set_index("model").reindex(models)[["auc", "auc_low", "auc_high"]]
         interval_plot(axes, models, *found.to_numpy().T, reference=0.5, colours=colours)
         sizes = f"n = {own['n'].max():.0f}, {own['n_responders'].max():.0f} respond"
-        axes.set(xlim=(0, 1.02), xticks=[0, 0.5, 1], xlabel="AUC", title=f"{cohort}\n{sizes}")
+        axes.set(xlim=(0, 1.02), xticks=[0.2, 0.5, 0.8], xlabel="AUC", title=f"{cohort}\n{sizes}")
         if place % columns:
             axes.set_yticks([])
     return figure
@@ -143,7 +143,10 @@ def _differences(audit: pd.DataFrame, by_cohort: pd.DataFrame) -> Iterator[Exhib
     interval_plot(axes, pooled["model"], *values.T, reference=0)
     axes.set_xlabel("AUC of the model less that of its baseline")
     _column(
-        axes, 8, "Difference (95%)", ["{:+.2f} ({:+.2f} to {:+.2f})".format(*v) for v in values]
+        axes,
+        8,
+        "Difference (95%)",
+        ["{:+.2f} ({:+.2f} to {:+.2f})".format(*v).replace("-", "−") for v in values],
     )
     _column(axes, 96, "Baseline", list(pooled["baseline"]))
     _column(axes, 156, "n", [f"{n:,.0f}" for n in pooled["n"]])
@@ -159,7 +162,7 @@ def _differences(audit: pd.DataFrame, by_cohort: pd.DataFrame) -> Iterator[Exhib
     yield Exhibit(
         "Each model against its baseline, cohort by cohort",
         "The paired difference in AUC with DeLong's 95% interval. p is not adjusted.",
-        by_cohort.drop(columns="n_responders"),
+        by_cohort.drop(columns=["n_patients", "n_responders"]),
         detail=True,
     )
 

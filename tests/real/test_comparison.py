@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import pytest
+
+from icimark.cohort import Cohort
+from icimark.models.files import load_model
+from icimark.tsv import read_tsv
+
+pytestmark = pytest.mark.real
+
+COHORTS = ["GSE91061", "liu_rna", "gide_rna", "hugo_rna"]
+# From an independent script. It left Riaz in FPKM and added 1 to GZMA and PRF1, not 0.01.
+MEASURED = {
+    "cd274": [0.56, 0.52, 0.85, 0.60],
+    "cxcl9": [0.68, 0.58, 0.79, 0.48],
+    "ifn_gamma": [0.65, 0.57, 0.80, 0.46],
+    "impres": [0.55, 0.59, 0.59, 0.70],
+    "cytolytic": [0.65, 0.57, 0.78, 0.39],
+}
+
+
+@pytest.fixture(scope="module")
+def rows(real):
+    return read_tsv(real / "benchmark.tsv").set_index(["model", "cohort"]).sort_index()
+
+
+@pytest.fixture(scope="module")
+def consensus(real):
+    return load_model(real / "models" / "consensus.json")
+
+
+@pytest.mark.parametrize("name", MEASURED)
+def test_signatures_have_their_measured_aucs(rows, name):
+    assert rows.loc[name].loc[COHORTS, "auc"].tolist() == pytest.approx(MEASURED[name], abs=0.02)
+
+
+def test_all_models_meet_on_the_same_samples(rows):
+    assert (rows.groupby("cohort")["n"].nunique() == 1).all()
+    for name in ("consensus", "pairs15_refit", "expression_forest_refit", "t_cell_inflamed", "tls"):
+        assert rows.loc[name].loc[COHORTS, "n"].tolist() == [33, 102, 35, 26]
+
+
+def test_no_model_is_judged_on_a_cohort_that_it_saw(rows):
+    assert set(rows.loc["pairs15"].index) == set(COHORTS[1:])
+    assert set(rows.loc["leukocyte_proliferation"].index) == {"hugo_wes"}
+    assert set(rows.loc["consensus", "fit"]) == {"refitted"}
+
+
+def test_the_consensus_carries_the_estimate_that_the_benchmark_shows(rows, consensus):
+    estimate = consensus.estimate
+    assert estimate.auc == pytest.approx(rows.loc["consensus", "auc"].mean(), abs=1e-5)
+    assert estimate.auc == pytest.approx(0.627, abs=0.005)  # the figure in docs/consensus.md
+    assert estimate.apparent_auc > estimate.auc
+    assert estimate.permutation_p < 0.05
+
+
+def test_tmb_and_expression_meet_on_the_patients_with_both(real):
+    other = read_tsv(real / "benchmark_other.tsv")
+    both = other.query("data == 'both' and response == 'cr_pr_vs_pd'")
+    sizes = both.groupby("model")["n"].sum()
+    assert sizes[["consensus_tmb", "consensus", "tmb", "cd274"]].tolist() == [157] * 4
+
+
+def test_the_consensus_file_is_small(real):
+    assert (real / "models" / "consensus.json").stat().st_size < 300_000
+
+
+@pytest.mark.parametrize("name", [*COHORTS, "vanallen_rna"])
+def test_the_consensus_holds_with_a_third_of_the_genes_missing(real, consensus, name):
+    cohort = Cohort.load(real / "cohorts" / name)
+    whole, level = consensus.score(cohort)["score"], cohort.expression.mean(axis=1)
+    for kept in (level.sample(frac=2 / 3, random_state=0), level.nlargest(len(level) * 2 // 3)):
+        part = consensus.score(replace(cohort, expression=cohort.expression.loc[kept.index]))
+        assert whole.corr(part["score"]) > 0.97
+        assert abs((whole - part["score"]).mean()) < 0.15
+
+
+def test_the_consensus_scores_an_array_with_half_of_the_genes(real, consensus):
+    scores = consensus.score(Cohort.load(real / "cohorts" / "GSE67501"))["score"]
+    assert scores.notna().all()
+    assert abs(scores.mean()) < 0.5
