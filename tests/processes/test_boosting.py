@@ -1,13 +1,11 @@
 """The boosting kernel against scikit-learn."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.ensemble import GradientBoostingClassifier
 
 from icimark.config.processes import BoostingSettings
 from icimark.processes.boosting import Boosting
-from icimark.processes.sets import GeneSets
 from processes.studies import matrix, one_set
 
 
@@ -64,12 +62,3 @@ def test_many_large_steps_on_separable_data_stay_finite():
 def test_constant_genes_give_the_share_of_responders():
     scores, _ = ours(np.tile([True, False], (10, 1)), np.arange(10) < 3)
     np.testing.assert_allclose(scores, 0.3)
-
-
-def test_a_set_scores_the_same_among_others():
-    mutated, labels = matrix(0, 80, 50)
-    members = np.random.default_rng(0).random((20, 50)) < np.linspace(1, 0, 20)[:, None]
-    sets = GeneSets.of_members(pd.RangeIndex(50), members)
-    boosting = Boosting(mutated, np.arange(60), labels[:60], BoostingSettings(), 100)
-    alone = np.vstack([boosting.scores(piece) for piece in sets.pieces(1)])
-    np.testing.assert_array_equal(boosting.scores(sets), alone)

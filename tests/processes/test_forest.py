@@ -1,7 +1,6 @@
 """The forest kernel against scikit-learn."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +8,6 @@ from sklearn.ensemble import RandomForestClassifier
 
 from icimark.config.processes import ForestSettings
 from icimark.processes.forest import Forest
-from icimark.processes.sets import GeneSets
 from processes.studies import matrix, one_set
 
 
@@ -52,12 +50,3 @@ def test_any_forest_is_scikit_learns(n_samples, n_genes, trees, depth, seed, rat
 
 def test_more_samples_than_any_cohort_has():
     assert_as_scikit_learn(n_samples=5000, n_genes=50, trees=5, depth=8, seed=1)
-
-
-def test_a_set_scores_the_same_among_others():
-    mutated, labels = matrix(0, 80, 50)
-    members = np.random.default_rng(0).random((20, 50)) < np.linspace(0, 1, 20)[:, None]
-    sets = GeneSets.of_members(pd.RangeIndex(50), members)
-    forest = Forest(mutated, np.arange(60), labels[:60], ForestSettings(), 100)
-    alone = np.vstack([forest.scores(piece) for piece in sets.pieces(1)])
-    np.testing.assert_array_equal(forest.scores(sets), alone)

@@ -17,13 +17,15 @@ from icimark.config.audit import AuditSettings
 from icimark.config.processes import METHODS, ProcessSettings, SelectionSettings
 from icimark.errors import IcimarkError
 from icimark.processes.batches import batch_of, screen_batch
+from icimark.processes.classifiers import classifier
 from icimark.processes.conclusion import Batches, conclude
 from icimark.processes.nested import cross_validate
 from icimark.processes.ranking import auc_within, midranks
 from icimark.processes.screen import screen
 from icimark.processes.selection import best_process, passes
+from icimark.processes.sets import GeneSets
 from icimark.tsv import read_tsvs, write_tsv
-from processes.studies import GENES, cohort, collection, run, search
+from processes.studies import GENES, cohort, collection, matrix, run, search
 
 
 @given(st.integers(0, 1000), st.integers(1, 70), st.integers(1, 100))
@@ -64,6 +66,17 @@ def test_one_cohort_is_validated_by_cross_validation():
     ]
     aucs = screen(found, "forest", found.sets(["PLANTED"]))
     assert aucs.loc["PLANTED", "auc_validation"] == pytest.approx(np.mean(expected))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_set_scores_the_same_alone_and_among_others(method):
+    mutated, labels = matrix(0, 80, 50)
+    random = np.random.default_rng(0)
+    members = random.random((20, 50)) < random.permutation(np.linspace(0, 1, 20))[:, None]
+    sets = GeneSets.of_members(pd.RangeIndex(50), members)
+    fitted = classifier(method, mutated, np.arange(60), labels[:60], ProcessSettings(training="a"))
+    alone = np.vstack([fitted.scores(piece) for piece in sets.pieces(1)])
+    np.testing.assert_array_equal(fitted.scores(sets), alone)
 
 
 def test_the_rule_and_the_choice():

@@ -118,8 +118,7 @@ def _differences(compared: pd.DataFrame) -> Exhibit:
 def _seeds(seeds: pd.DataFrame, compared: pd.DataFrame) -> Exhibit:
     shown = _not_training(seeds).replace({"learner": _LEARNERS})
     by_cohort = shown.groupby("cohort", sort=False)
-    width = PAGE_WIDTH if shown["model"].nunique() > 1 else PAGE_WIDTH / 2
-    figure, all_axes = panels(by_cohort.ngroups, round(PAGE_WIDTH / width), (width, 2.0))
+    figure, all_axes = panels(by_cohort.ngroups, 1, (PAGE_WIDTH, 2.0))
     tmb = compared.groupby("cohort")["auc_tmb"].first()
     for axes, (cohort, table) in zip(all_axes, by_cohort, strict=True):
         box_plot(axes, five_numbers(table, ["model", "learner"], "auc"), "model", "learner")

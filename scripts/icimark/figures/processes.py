@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import LogLocator
 
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.plots import box_plot, heat_map, interval_text, p_text
@@ -207,7 +208,7 @@ def _best_against_worst(table: pd.DataFrame) -> Exhibit:
     marks = {row.method: f"{p_text(row.p)}\nn = {row.n:,}" for row in table.itertuples()}
     box_plot(axes, table, "method", "group", colours={"best": BLUE, "worst": GREY}, marks=marks)
     axes.axhline(0.5, **GUIDE)
-    axes.margins(y=0.25)
+    axes.margins(y=0.35)
     axes.set_ylabel("Validation AUC")
     figure.legend(title="In training", loc="outside right center")
     return Exhibit(
@@ -245,6 +246,7 @@ def _set_size(screen: pd.DataFrame, correlations: pd.DataFrame) -> Exhibit:
     for axes, (on, label) in zip(all_axes, _AUC_NAMES.items(), strict=True):
         axes.plot(table["n_genes"], table[on], ms=3, color=GREY, **_CLOUD)
         axes.axhline(0.5, **GUIDE)
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
         axes.xaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
         title = "" if np.isnan(rho[on]) else f"Spearman's correlation {rho[on]:.2f}"

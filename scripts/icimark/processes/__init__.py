@@ -1,11 +1,10 @@
 """Mutations in biological processes (Patterson and Auslander 2022).
 
-study, sets                   the labelled samples, and the gene sets
-selectors, forest, boosting   the classifiers, each a kernel over many gene sets
-screen, selection, batches    every set's AUC, and the rule that picks among them
-permutation, nested, audit    how much of the winner's accuracy is selection
-discovery, fitting, panels    the saved models, and their refits for gene panels
-summary                       the methods side by side
-against_tmb, importance,
-robustness, networks, subsets the closer look at the chosen processes
+The data            study, sets, carriers
+The classifiers     classifiers, over the kernels in selectors, forest and boosting; nodes
+The search          screen, ranking, selection
+Its audit           permutation, nested, audit
+Its jobs            batches, then conclusion; summary sets the methods side by side
+The saved models    discovery, fitting, panels, tmb
+The chosen ones     against_tmb, importance, robustness, networks, subsets
 """
