@@ -19,7 +19,7 @@ def measure() -> Iterator[Measurement]:
     yield _survival(patients=60, cancer_types=1)
     yield _survival(patients=11_000, cancer_types=30)
     yield _ssgsea(genes=15_000, samples=40)
-    yield _ssgsea(genes=20_000, samples=1_000)
+    yield _ssgsea(genes=20_000, samples=500)
 
 
 def _survival(patients: int, cancer_types: int) -> Measurement:

@@ -16,7 +16,7 @@ from icimark.config.survival import SurvivalSettings
 from icimark.evaluate.stable_disease import stable_disease_calls
 from icimark.survival.stable_disease import stable_disease_survival
 from icimark.tsv import read_tsv
-from support import make_cohort
+from support import make_cohort, snakemake
 
 GENES = [f"G{index:03}" for index in range(300)]
 SETS = {"hot": GENES[:20], "other": GENES[20:60], "rest": GENES[60:], "absent": ["X1", "X2"]}
@@ -201,6 +201,23 @@ def test_a_gene_off_a_panel_is_not_counted_as_wild_type():
 def test_with_no_gene_sets_named_the_report_is_told_the_setting_to_add():
     assert "immune_cells: immune_cells" in BiologySettings().not_asked_for()["immune infiltration"]
     assert not BiologySettings(immune_cells="cells", enrichment="terms").not_asked_for()
+
+
+@pytest.mark.workflow
+@pytest.mark.parametrize(
+    ("cohort", "interprets"),
+    [
+        ({"expression": {"file": "data.tsv", "unit": "tpm"}}, True),
+        ({"mutations": "data.tsv"}, False),
+    ],
+)
+def test_a_config_of_cohorts_alone_fetches_no_gene_sets(tmp_path, cohort, interprets):
+    (tmp_path / "data.tsv").touch()
+    config = {"cohorts": {"mine": cohort}, "mirror": str(tmp_path)}
+    run = snakemake(tmp_path, config, "results/figures/biology", "--dry-run")
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert ("rule interpret_calls" in run.stdout) == interprets
+    assert "gene_sets" not in run.stdout and "sample_values" not in run.stdout
 
 
 @pytest.mark.workflow

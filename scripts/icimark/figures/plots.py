@@ -143,13 +143,14 @@ def heat_map(
 
 
 def shared_legend(figure: Figure) -> None:
-    """One legend below all panels, with each label once."""
+    """One legend below all panels, with each label once. The figure grows to hold it."""
     handles = {
         label: handle
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     columns = min(len(handles), max(1, int(figure.get_figwidth() / 1.7)))
+    figure.set_figheight(figure.get_figheight() + 0.2 + 0.16 * len(handles) / columns)
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
 
 

@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from icimark.config.survival import SurvivalSettings
+from icimark.config.survival import Endpoint, SurvivalSettings
 from icimark.errors import NotEstimableError
 from icimark.evaluate.groups import one_a_patient
 from icimark.evaluate.results import Results, Scored
 
 
-def endpoints_of(results: Results, cohort: str, settings: SurvivalSettings) -> list[str]:
+def endpoints_of(results: Results, cohort: str, settings: SurvivalSettings) -> list[Endpoint]:
     """Those of the configured endpoints that a cohort has and is to be analysed for."""
     if cohort in settings.skip:
         return []

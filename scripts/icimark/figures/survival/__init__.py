@@ -54,7 +54,9 @@ def _of_model(
         yield Exhibit(
             title,
             f"Cox fits with the score, and with the two groups, as the covariate. {_BARS} OS is "
-            f"overall and PFS progression-free survival. {_adjustment(part)}{stand_in_note(part)}",
+            "overall and PFS progression-free survival. The p-values are not adjusted, so judge a "
+            "cancer type that was picked from many by its heat map. "
+            f"{_adjustment(part)}{stand_in_note(part)}",
             part,
             panels.score_and_group(part),
         )
@@ -109,10 +111,10 @@ def _by_cancer_type(
         yield Exhibit(
             f"Hazard ratios by cancer type in {cohort}",
             f"The ratio for {endpoint} per SD of the score; blue is longer survival with a higher "
-            "score, and grey has no fit. With few events a strong colour means little. "
-            "Stars mark a false discovery rate, over the cancer "
-            "types, below 0.05, 0.01 and 0.001. Where TMB is known, the right panel also adjusts "
-            f"for it, and shows what a score adds. {_adjustment(rows)}{stand_in_note(rows)}",
+            "score, and grey has no fit. The scale stops at a half and at double, and with few "
+            "events a strong colour means little. Stars mark a false discovery rate, over the "
+            "cancer types, below 0.05, 0.01 and 0.001. Where TMB is known, the right panel also "
+            f"adjusts for it, to show what a score adds. {_adjustment(rows)}{stand_in_note(rows)}",
             rows.merge(with_tmb[[*_KEY, *_RATIO, "cox_q"]], "left", _KEY, suffixes=("", "_tmb")),
             panels.hazard_map(rows, with_tmb),
         )
