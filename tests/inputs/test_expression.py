@@ -65,7 +65,7 @@ def test_a_wrong_unit_is_refused_and_the_likely_one_named(in_unit, actual, decla
 
 
 def test_estimated_counts_are_told_from_fpkm_by_their_trend_with_length(in_unit):
-    with pytest.raises(IcimarkError, match="higher in longer genes .* likely counts"):
+    with pytest.raises(IcimarkError, match=r"higher in longer genes .* likely counts"):
         read(in_unit("counts") * 1.37, "fpkm")
 
 
@@ -75,7 +75,7 @@ def test_rounded_tpm_is_not_taken_for_counts(in_unit):
 
 def test_one_sample_in_another_unit_is_refused(in_unit):
     for usual, odd in (("tpm", "log2_tpm"), ("log2_tpm", "tpm")):
-        with pytest.raises(IcimarkError, match="S3.* in one unit"):
+        with pytest.raises(IcimarkError, match=r"S3.* in one unit"):
             read(in_unit(usual).assign(S3=in_unit(odd)["S3"]), usual)
 
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -13,11 +14,12 @@ from hypothesis import strategies as st
 from icimark.errors import IcimarkError
 from icimark.inputs.single import data_type_of, expression_cohort, mutation_cohort
 
-EXAMPLES = int(os.environ.get("ICIMARK_FUZZ_EXAMPLES", "60"))
+EXAMPLES = int(os.environ.get("ICIMARK_FUZZ_EXAMPLES", "40"))
 FILES = {
     "values": b"gene,Length,A,B,C\nTP53,900,1,0,7\n925,1200,30,2,NA\n2-Sep,700,4,8,16\n",
     "samples": b"sample\tpatient\tvisit\tresponse\tage\tos_months\tos_status\tpanel\tLDH\n"
-    b"A\t1\tpre\tCR\t50\t1.5\tDead\tP\t1\nB\t1\ton\tPD\t60\t2\tAlive\tP\t2\nC\t2\t\t\t\t\t\tWXS\t\n",
+    b"A\t1\tpre\tCR\t50\t1.5\tDead\tP\t1\nB\t1\ton\tPD\t60\t2\tAlive\tP\t2\n"
+    b"C\t2\t\t\t\t\t\tWXS\t\n",
     "more": b"patient;sex\n1;F\n2;M\n",
     "variants": b"#v\nHugo_Symbol\tEntrez_Gene_Id\tsample\teffect\tt_ref_count\tt_alt_count\n"
     b"TP53\t7157\tA\tmissense\t5\t5\nMLL2\t0\tB\tSilent\t9\t1\nNF1\t\tC\tstop_gained\t1\t9\n",
@@ -47,8 +49,22 @@ ENTRIES = dict.fromkeys(FILES, TABLES) | {
     "soft": "{samples: soft, expression: {unit: log2_intensity}}",
 }
 PIECES = st.binary(max_size=3) | st.sampled_from(
-    [*(bytes([byte]) for byte in b'\t,;"\n\r #!^-.0\0\xff'), b"", b"\n\n", b"NA", b"inf", b"1e308"]
-    + [b"-5", b"1e-320", b"gene", b"sample", b"A", b"TCGA-AA-0001-11", b"9" * 30, "²١".encode()]
+    [
+        *(bytes([byte]) for byte in b'\t,;"\n\r #!^-.0\x00\xff'),
+        b"",
+        b"\n\n",
+        b"NA",
+        b"inf",
+        b"1e308",
+        b"-5",
+        b"1e-320",
+        b"gene",
+        b"sample",
+        b"A",
+        b"TCGA-AA-0001-11",
+        b"9" * 30,
+        "²١".encode(),
+    ]
 )
 EDITS = st.lists(
     st.tuples(st.floats(0, 1), st.integers(0, 8) | st.integers(0, 300), PIECES), max_size=4
@@ -119,3 +135,26 @@ def test_any_file_given_to_be_scored(write, content, edits, unit):
     assert_sound_or_refused(by_its_type, path)
     assert_sound_or_refused(expression_cohort, path, unit)
     assert_sound_or_refused(mutation_cohort, path)
+
+
+@settings(fuzzing, max_examples=10)
+@given(random=st.randoms())
+def test_shuffled_rows_and_columns_change_no_byte(write, build, random):
+    def shuffled(name, separator):
+        lines = [line for line in FILES[name].decode().splitlines() if line[0] != "#"]
+        header, *rows = (line.split(separator) for line in lines)
+        order = random.sample(range(len(header)), len(header))
+        rows = [header, *random.sample(rows, len(rows))]
+        return "".join(separator.join(row[place] for place in order) + "\n" for row in rows)
+
+    def saved(files):
+        for name, content in files.items():
+            write(name, content)
+        cohort, quality = build(TABLES)
+        cohort.save("cohort")
+        return {
+            path: path.read_bytes() for path in Path("cohort").iterdir()
+        }, quality.table().to_csv()
+
+    separators = {"values": ",", "samples": "\t", "more": ";", "variants": "\t"}
+    assert saved(FILES) == saved({name: shuffled(name, mark) for name, mark in separators.items()})

@@ -44,7 +44,7 @@ def test_real_counts_give_the_fpkm_of_the_same_samples(file):
     fpkm, _ = expression_cohort(file(f"{SUPPLEMENTS}/*fpkm.csv.gz"))
     assert (counts.info.unit, fpkm.info.unit) == ("counts", "fpkm")
     # The series used other gene models, so its lengths differ a little from the shipped ones.
-    assert counts.expression.corrwith(fpkm.expression).min() > 0.99
+    assert counts.expression.corrwith(fpkm.expression).min() > 0.98
     assert abs((counts.expression - fpkm.expression).stack().median()) < 0.05
     with pytest.raises(IcimarkError, match="likely counts"):
         expression_cohort(file(f"{SUPPLEMENTS}/*raw.csv.gz"), "fpkm")

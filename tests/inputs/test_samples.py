@@ -106,7 +106,7 @@ def test_a_time_with_no_unit_is_not_guessed(samples_of):
 
 def test_half_of_an_endpoint(cohort_of, found):
     assert found(cohort_of(os_days=[1, 2])[1], "no os_event") == (1, "os_days")
-    with pytest.raises(IcimarkError, match="no use without `columns.os_event`"):
+    with pytest.raises(IcimarkError, match=r"no use without `columns.os_event`"):
         cohort_of("columns: {os_time: os_days}", os_days=[1, 2])
 
 
@@ -168,7 +168,7 @@ def test_unmatched_ids_are_shown_from_both_sides(cohort_of, found):
     assert found(quality, "not in the sample table") == (1, "x")
     assert found(quality, "with no data") == (1, "y")
     assert found(quality, "written otherwise") == (1, "a = A")
-    with pytest.raises(IcimarkError, match="values.tsv: a, b\n  samples.csv: x, y"):
+    with pytest.raises(IcimarkError, match=r"values.tsv: a, b\n  samples.csv: x, y"):
         cohort_of(ids=["a", "b"], sample=["x", "y"])
 
 

@@ -41,7 +41,7 @@ def test_a_cbioportal_file_has_its_hash_and_falls_back_on_the_tarball():
 
 
 def test_a_hash_under_a_misspelt_name_is_an_error():
-    with pytest.raises(IcimarkError, match="Did you mean 'data_mutations.txt'"):
+    with pytest.raises(IcimarkError, match=r"Did you mean 'data_mutations.txt'"):
         urls(f"{{cbioportal: a_b, sha256: {{data_mutation.txt: {'a' * 64}}}}}")
 
 
@@ -63,14 +63,14 @@ def test_what_a_source_has_by_default(entry, expression, mutations):
     assert files_of(CohortSettings.model_validate(given.model_dump(mode="json"))) == files_of(given)
 
 
+TABLE_START = "#ID_REF =\n#VALUE =\n!sample_table_begin\nID_REF\tVALUE\n"
+
+
 def soft(samples, platforms=""):
     entries = [
         f"^SAMPLE = GSM{number}\n!Sample_title = {title}\n!Sample_platform_id = {platform}\n"
         + "".join(f"!Sample_characteristics_ch1 = {line}\n" for line in characteristics)
-        + (
-            table
-            and f"#ID_REF =\n#VALUE =\n!sample_table_begin\nID_REF\tVALUE\n{table}!sample_table_end\n"
-        )
+        + (table and f"{TABLE_START}{table}!sample_table_end\n")
         for number, (title, platform, characteristics, table) in enumerate(samples, 101)
     ]
     return gzip.compress(
@@ -130,5 +130,5 @@ def test_a_damaged_soft_file_is_never_taken_for_a_short_series(write, build):
 
 def test_a_series_with_no_values_points_to_its_supplement(write, build):
     write(f"{SERIES}/soft/GSE1_family.soft.gz", soft([("A", "GPL1", [], "")]))
-    with pytest.raises(IcimarkError, match="supplementary file.*`expression.name`"):
+    with pytest.raises(IcimarkError, match=r"supplementary file.*`expression.name`"):
         build("geo: GSE1")

@@ -62,7 +62,8 @@ SAVED_AS = {
     "7157\tna\t3\t0.125\n",
     "annotation": "gene,Chr,Start,A,B,note\nCD274,9,1,1.5,0,x\nCD8A,2,2,1234.25,7,y\n"
     "TP53,17,3,3,0.125,z\n",
-    "side by side": "Gene,A,,gene,B\nCD274,1.5,,TP53,0.125\nCD8A,1234.25,,CD274,0\nTP53,3,,CD8A,7\n",
+    "side by side": "Gene,A,,gene,B\nCD274,1.5,,TP53,0.125\n"
+    "CD8A,1234.25,,CD274,0\nTP53,3,,CD8A,7\n",
 }
 
 
@@ -77,8 +78,15 @@ def test_each_way_of_saving_gives_the_clean_result(write, form):
 
 @pytest.mark.parametrize(
     "frame",
-    [VALUES, VALUES.T, VALUES.reset_index(), VALUES.astype(str), VALUES.astype("Float64")]
-    + [VALUES.set_axis([29126, 925, 7157]), VALUES.reset_index().iloc[[2, 0, 1]]],
+    [
+        VALUES,
+        VALUES.T,
+        VALUES.reset_index(),
+        VALUES.astype(str),
+        VALUES.astype("Float64"),
+        VALUES.set_axis([29126, 925, 7157]),
+        VALUES.reset_index().iloc[[2, 0, 1]],
+    ],
 )
 def test_a_data_frame_gives_the_same_and_is_left_unchanged(frame):
     before = frame.copy()
@@ -139,7 +147,7 @@ def test_a_workbook_with_two_tables_needs_its_sheet_named(tmp_path):
     assert read_table(path, "B").to_numpy().tolist() == [["3", "4"]]
     with pytest.raises(IcimarkError, match=r"several sheets have tables \(A, B\)"):
         read_table(path)
-    with pytest.raises(IcimarkError, match="no sheet 'b'. Did you mean 'B'"):
+    with pytest.raises(IcimarkError, match=r"no sheet 'b'. Did you mean 'B'"):
         read_table(path, "b")
 
 
@@ -182,7 +190,7 @@ def test_a_gzip_that_is_cut_off_far_from_its_start(write):
 
 def test_a_missing_file_offers_the_nearest(write):
     write("values.csv", CLEAN)
-    with pytest.raises(IcimarkError, match="no such file. Did you mean 'values.csv'"):
+    with pytest.raises(IcimarkError, match=r"no such file. Did you mean 'values.csv'"):
         read("value.csv")
 
 
@@ -249,8 +257,8 @@ def test_the_limits_are_well_above_all_of_tcga():
         "\ufeffGene\r\nTP53\r\n\r\n BRAF \r\n",
         "TP53, BRAF",
         "symbol,size\nTP53,1\nBRAF,2",
-    ]
-    + ["stable_id: P\ndescription: two, genes\ngene_list: TP53\tBRAF\n"],
+        "stable_id: P\ndescription: two, genes\ngene_list: TP53\tBRAF\n",
+    ],
 )
 def test_a_list_of_names(write, text):
     assert read_list(write("list.txt", text)) == ["TP53", "BRAF"]

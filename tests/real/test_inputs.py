@@ -13,9 +13,19 @@ def samples(real):
 
 @pytest.mark.parametrize(
     ("name", "n", "responders"),
-    [("liu_wes", 144, 55), ("riaz_wes", 68, 15), ("hugo_wes", 38, 21), ("vanallen_wes", 110, 17)]
-    + [("liu_rna", 121, 47), ("gide_rna", 41, 19), ("hugo_rna", 27, 14), ("vanallen_rna", 42, 7)]
-    + [("GSE91061", 109, 23), ("GSE115821", 37, 3), ("GSE67501", 11, 4)],
+    [
+        ("liu_wes", 144, 55),
+        ("riaz_wes", 68, 15),
+        ("hugo_wes", 38, 21),
+        ("vanallen_wes", 110, 17),
+        ("liu_rna", 121, 47),
+        ("gide_rna", 41, 19),
+        ("hugo_rna", 27, 14),
+        ("vanallen_rna", 42, 7),
+        ("GSE91061", 109, 23),
+        ("GSE115821", 37, 3),
+        ("GSE67501", 11, 4),
+    ],
 )
 def test_samples_and_responders(samples, name, n, responders):
     response = samples(name)["response"]
@@ -28,8 +38,10 @@ def test_samples_and_responders(samples, name, n, responders):
         ("liu_rna", "liu_wes", 121),
         ("hugo_rna", "hugo_wes", 27),
         ("vanallen_rna", "vanallen_wes", 40),
-    ]
-    + [("GSE91061", "riaz_wes", 53), ("msk", "msk_by_panel", 1610), ("riaz_wes", "hugo_wes", 0)],
+        ("GSE91061", "riaz_wes", 53),
+        ("msk", "msk_by_panel", 1610),
+        ("riaz_wes", "hugo_wes", 0),
+    ],
 )
 def test_patients_join_within_a_study_only(samples, one, other, shared_patients):
     assert (

@@ -235,6 +235,6 @@ class PreprocessingSettings(Settings):
         }
         done = "; ".join(step for step, is_on in steps.items() if is_on)
         return (f"{done[0].upper()}{done[1:]}. " if done else "") + (
-            f"A gene with several rows or probes took their {self.duplicates} in each sample. Counts "
-            f"were converted to FPKM, and abundance to log2(x + {self.pseudocount:g})."
+            f"A gene with several rows or probes took their {self.duplicates} in each sample. "
+            f"Counts were converted to FPKM, and abundance to log2(x + {self.pseudocount:g})."
         )

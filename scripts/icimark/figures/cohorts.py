@@ -5,14 +5,24 @@ from collections.abc import Iterator
 import pandas as pd
 
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.style import BLUE, GREY, ORANGE, PAGE_WIDTH, PURPLE, VERMILION, panels
+from icimark.figures.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PAGE_WIDTH,
+    PURPLE,
+    VERMILION,
+    panels,
+)
 
 _RESPONSES = {
     "Responder": (("CR", "PR", "R"), BLUE),
     "Stable or mixed": (("SD", "MR"), ORANGE),
     "Non-responder": (("PD", "NR"), VERMILION),
 }
-_SEXES = {"Female": (("female",), PURPLE), "Male": (("male",), BLUE)}
+_SEXES = {"Female": (("female",), PURPLE), "Male": (("male",), GREEN)}
 _MOST_CHARACTERS = 90
 
 
@@ -26,11 +36,16 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
         yield _quality(quality)
 
 
+def _patients(samples: pd.DataFrame) -> pd.DataFrame:
+    """A row for each patient, with what any of their samples says."""
+    return samples.groupby(["cohort", "patient"], sort=False, as_index=False).first()
+
+
 def _overview(cohorts: pd.DataFrame, samples: pd.DataFrame) -> Exhibit:
     rows = []
     for cohort in cohorts.itertuples():
         own = samples[samples["cohort"] == cohort.cohort]
-        patients = own.drop_duplicates("patient")
+        patients = _patients(own)
         followed = patients.dropna(subset=["os_days", "os_event"])
         classes = [own["response"].isin(labels).sum() for labels, _ in _RESPONSES.values()]
         data = {"expression": cohort.n_expression, "mutations": cohort.n_mutations}
@@ -57,7 +72,7 @@ def _overview(cohorts: pd.DataFrame, samples: pd.DataFrame) -> Exhibit:
 
 def _make_up(samples: pd.DataFrame) -> Exhibit:
     rows = []
-    for name, own in samples.drop_duplicates(["cohort", "patient"]).groupby("cohort", sort=False):
+    for name, own in _patients(samples).groupby("cohort", sort=False):
         ages = own["age"].dropna().astype(float)
         row = {"cohort": name, "patients": len(own), "with_age": len(ages)}
         quartiles = ages.quantile([0.25, 0.5, 0.75])
@@ -79,7 +94,7 @@ def _make_up(samples: pd.DataFrame) -> Exhibit:
         for group, (share, colour) in shares.items():
             axes.barh(places, share, left=left, color=colour, label=group)
             left = left + share
-        axes.set(title=title, xlim=(0, 100), xlabel="% of patients")
+        axes.set(xlim=(0, 100), xlabel=f"{title}, % of patients")
         axes.legend(
             loc="lower left",
             bbox_to_anchor=(0, 1),
@@ -88,10 +103,8 @@ def _make_up(samples: pd.DataFrame) -> Exhibit:
             handlelength=1,
             columnspacing=0.8,
         )
-        axes.set_title("")
-        axes.set_xlabel(f"{title}, % of patients")
     age.hlines(places, data["age_q1"], data["age_q3"], color=GREY)
-    age.plot(data["age_median"], places, "o", color=BLUE, markersize=3.5)
+    age.plot(data["age_median"], places, "o", color=BLACK, markersize=3.5)
     age.set(xlabel="Age in years", xlim=(0, 100))
     for axes in (response, sex, age):
         axes.set(ylim=(len(data) - 0.5, -0.5), yticks=[])

@@ -51,7 +51,7 @@ def is_missing(text: str) -> bool:
 
 
 def comparable(text: str) -> str:
-    """The form in which a cell is compared with the config, where YAML made `on` true and `01` 1."""
+    """How a cell is compared with the config, where YAML made `on` true and `01` 1."""
     if (number := parse_number(text)) is not None and text.casefold() not in _TRUTH:
         return repr(number)
     text = " ".join(text.casefold().split())

@@ -97,13 +97,13 @@ def best_ids(columns: Sequence[Sequence[str]]) -> list[str]:
 
     def doubt(name: str) -> int:
         is_id = _ENTREZ.fullmatch(name) or name.startswith("ENSG")
-        return rank[name] if name in rank else 4 if not name else 3 if is_id else 2
+        return rank.get(name, 4 if not name else 3 if is_id else 2)
 
     return [min(names, key=doubt) for names in zip(*columns, strict=True)]
 
 
 def gene_share(ids: Sequence[str]) -> float:
-    """How much these look like genes. Numbers and aliases count less: samples have such names too."""
+    """How much these look like genes. Numbers and aliases count less: they name samples too."""
     some = sorted(set(ids))
     some = some[:: len(some) // 500 + 1]
     known = resolve_genes(some, merge=True, alone=True)

@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from icimark.errors import IcimarkError
 from icimark.inputs import limits
@@ -65,6 +65,11 @@ def find_header(text: TextIO, where: str) -> Header:
     )
 
 
+def dialect(separator: str, quoted: bool) -> dict[str, Any]:
+    """The options of `csv.reader`."""
+    return {"delimiter": separator, "quoting": csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE}
+
+
 def _first_lines(text: TextIO, where: str) -> tuple[int, list[str], list[str]]:
     """How many comments and empty lines open the file, those comments, and the lines after them."""
     skipped, characters = 0, 0
@@ -91,8 +96,7 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
 
 
 def _records(lines: list[str], separator: str) -> list[_Record]:
-    quoting = csv.QUOTE_MINIMAL if _is_quoted(lines, separator) else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting)
+    reader = csv.reader(lines, **dialect(separator, _is_quoted(lines, separator)))
     records = (_Record([clean(cell) for cell in row], reader.line_num) for row in reader)
     return [record for record in records if record.filled]
 

@@ -22,7 +22,7 @@ VOCABULARIES = {
             "SD": "stable_disease stable irSD iSD",
             "PD": "progressive_disease progression disease_progression progressive irPD iCPD",
             "MR": "mixed_response mixed",
-            "NE": "not_evaluable non_evaluable unevaluable inevaluable not_evaluated not_assessed",
+            "NE": "not_evaluable non_evaluable unevaluable inevaluable not_evaluated",
             "R": "responder responders response responding responsive PRCR CRPR",
             "NR": "non_responder non_responders non_response no_response non_responding "
             "non_responsive not_responder SDPD PDSD",
@@ -31,7 +31,8 @@ VOCABULARIES = {
     "timepoint": _vocabulary(
         {
             "pre": "pre_treatment pre_therapy pre_tx baseline before before_treatment screening",
-            "on": "on_treatment on_therapy on_tx during during_treatment early_during_treatment EDT",
+            "on": "on_treatment on_therapy on_tx during during_treatment "
+            "early_during_treatment EDT",
             "post": "post_treatment post_therapy post_tx after after_treatment",
         }
     ),
@@ -40,14 +41,15 @@ VOCABULARIES = {
         {
             "primary": "primary_tumor primary_tumour primary_solid_tumor",
             "metastatic": "metastasis metastases met additional_metastatic",
-            "normal": "normal_tissue solid_tissue_normal blood_derived_normal adjacent_normal healthy",
+            "normal": "normal_tissue solid_tissue_normal blood_derived_normal adjacent_normal",
         }
     ),
     "os_event": _vocabulary({"event": _DEATH, "censored": _EVENT_FREE}),
     "pfs_event": _vocabulary(
         {
             "event": f"{_DEATH} progressed progression recurred recurred/progressed relapsed",
-            "censored": f"{_EVENT_FREE} not_progressed no_progression progression_free disease_free",
+            "censored": f"{_EVENT_FREE} not_progressed no_progression "
+            "progression_free disease_free",
         }
     ),
     "sequenced": _vocabulary({"yes": "Y true T 1 1.0", "no": "N false F 0 0.0"}),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -23,8 +24,8 @@ from icimark.inputs.table import FileTable
 from icimark.inputs.units import known_unit
 from icimark.inputs.variants import VariantOptions, is_variant_list
 
-Data = str | Path | pd.DataFrame
-Names = str | Path | Iterable[str]
+Data: TypeAlias = str | Path | pd.DataFrame
+Names: TypeAlias = str | Path | Iterable[str]
 _NAME, _PANEL = "input", "panel"
 
 

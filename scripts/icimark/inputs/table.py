@@ -17,7 +17,7 @@ from icimark.errors import IcimarkError
 from icimark.inputs import cells, limits
 from icimark.inputs.columns import Columns, Table, as_categories, as_numbers
 from icimark.inputs.files import ZIP, open_text, starts_with, unpacked_size
-from icimark.inputs.header import COMMENTS, find_header
+from icimark.inputs.header import COMMENTS, dialect, find_header
 from icimark.inputs.workbook import sheet_as_text
 
 _USUAL_MISSING = ["", "NA", "NaN", "N/A", "null"]
@@ -156,9 +156,8 @@ class FileTable(Table):
         if line.lstrip('" ').startswith(COMMENTS):
             return None
         self._check_quotes([line])
-        quoting = csv.QUOTE_MINIMAL if self._header.quoted else csv.QUOTE_NONE
         try:
-            row = next(csv.reader([line], delimiter=self._header.separator, quoting=quoting))
+            row = next(csv.reader([line], **dialect(self._header.separator, self._header.quoted)))
         except csv.Error as error:
             raise IcimarkError(
                 f"{self.where}: the row {line[:60]!r} is damaged: {error}."

@@ -37,7 +37,7 @@ class Evidence:
 
     @classmethod
     def of(cls, values: np.ndarray, lengths: np.ndarray) -> Self:
-        figures = []
+        figures: list[tuple[float, ...]] = []
         for column in values.T:
             known = column[~np.isnan(column)]
             if known.any():
@@ -46,7 +46,7 @@ class Evidence:
                 shares = np.mean(known == 0), np.mean(known < 0), whole
                 trend = _correlation(np.log(column[sized]), np.log(lengths[sized]))
                 figures.append((len(known), known.max(), known.sum(), *shares, trend))
-        return cls(*np.median(figures or [[0.0] * 7], axis=0).tolist())
+        return cls(*np.median(figures or [(0.0,) * 7], axis=0).tolist())
 
     @property
     def many_genes(self) -> bool:
@@ -122,9 +122,9 @@ def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
         linear = Evidence.of(unlog(values.copy()), lengths)
         if linear.seems_counts or 1e5 < linear.total < _TOP_TOTAL:
             return f"log2_{linear.abundance}"
-    elif seen.many_genes and not seen.seems_logged:
-        if seen.seems_counts or (seen.whole < 1 and seen.total < _TOP_TOTAL):
-            return seen.abundance
+    is_plain = seen.seems_counts or (seen.whole < 1 and seen.total < _TOP_TOTAL)
+    if seen.many_genes and not seen.seems_logged and is_plain:
+        return seen.abundance
     raise UnknownUnitError(
         f"{where}: the values do not show their unit. Give it (`unit` in a config, --unit on the "
         f"command line), as one of: {', '.join(UNITS)}."
@@ -171,7 +171,9 @@ def check_samples(unit: str, values: np.ndarray, samples: list[str], where: str)
         odd = np.flatnonzero(tops > 2 * _TOP_LOG).tolist()
     else:  # a failed library has few counts, but never little abundance
         low = np.flatnonzero((tops > 0) & (tops < _TOP_LOG) & (unit != "counts"))
-        odd = [place for place in low if np.count_nonzero(values[:, place] > 0) >= _MANY_GENES]
+        odd = [
+            place for place in low.tolist() if np.count_nonzero(values[:, place] > 0) >= _MANY_GENES
+        ]
     if odd:
         raise IcimarkError(
             f"{where}: the values of {listing(sorted(samples[place] for place in odd))} cannot be "

@@ -92,7 +92,7 @@ class Facts:
 
     def _cells(self, fact: str) -> Cells | None:
         column = self._columns.get(fact, Column())
-        return column and self._tables.read(fact, column, USUAL_COLUMNS[fact])
+        return None if column is None else self._tables.read(fact, column, USUAL_COLUMNS[fact])
 
     def _missing(self) -> pd.Series:
         return pd.Series(None, self._tables.samples, dtype=object)

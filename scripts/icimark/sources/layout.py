@@ -56,7 +56,7 @@ def files_of(settings: CohortSettings) -> list[Source]:
     files += settings.expression.probes if settings.expression else ()
     files += settings.mutations.panels.values() if settings.mutations else ()
     sources = list(dict.fromkeys(filter(None, files)))
-    # A hash may be left over from an entry that this one extends, but a misspelt one would guard nothing.
+    # A hash may be left over from an entry that this one extends. A misspelt name is an error.
     unhashed = [s.member or s.location[0].rpartition("/")[2] for s in sources if not s.sha256]
     for name in sorted(settings.sha256.keys() - set(unhashed)):
         is_used = any(source.sha256 == settings.sha256[name] for source in sources)

@@ -112,8 +112,8 @@ def _accessions(rows: pd.DataFrame) -> pd.Series:
 
 def _only_sample_of_patients(rows: pd.DataFrame, column: Column | None) -> pd.Series:
     """Exomes are often named by patient. Such a one is the patient's only untreated biopsy."""
-    place = column and cells.find_name(list(rows), column.column or USUAL_COLUMNS["patient"])
-    if column is None or place is None:
+    names = () if column is None else column.column or USUAL_COLUMNS["patient"]
+    if column is None or (place := cells.find_name(list(rows), names)) is None:
         return _rows_by(rows.iloc[:0, 0])
     patients = pd.Series(_ids(rows, place, column), rows.index, dtype=object)
     patients = patients[[not barcode(name) for name in patients]]  # barcodes say their own type

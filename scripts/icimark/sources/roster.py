@@ -22,7 +22,7 @@ def cut_ids(ids: Sequence[str], settings: MatrixSettings) -> dict[str, str]:
         text = extracted(text, settings.sample_pattern, "`sample_pattern`")
         if len(repeated := text[text.duplicated(keep=False)]):
             raise IcimarkError(
-                f"`sample_pattern` gives several samples one name: {listing(sorted(repeated.index))}."
+                f"`sample_pattern` gives one name to several of {listing(sorted(repeated.index))}."
             )
     return text.to_dict()
 
