@@ -82,7 +82,8 @@ def test_a_real_panel_must_be_declared_and_gets_its_refit(icimark, shared):
     genes = shared / "formats/cbioportal/gene_panels/data_gene_panel_impact468.txt"
     assert "seem to come from a gene panel" in icimark("predict", FOREST, variants).stderr
     by_name = printed(icimark("predict", FOREST, variants, "--panel", "IMPACT468"))
-    assert (by_name["features_used"] == 17).all()
+    on_panel = set(genes.read_text().split()) & set(api.load_model(FOREST).genes)
+    assert (by_name["features_used"] == len(on_panel)).all()
     assert by_name.equals(printed(icimark("predict", FOREST, variants, "--panel", genes)))
 
 
