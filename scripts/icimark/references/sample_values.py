@@ -7,7 +7,7 @@ import pandas as pd
 
 from icimark.config.references import SampleValuesSettings
 from icimark.errors import IcimarkError, listing
-from icimark.inputs.cells import check_decoded, find_name, is_missing, looks_numeric
+from icimark.inputs.cells import check_decoded, decimal_mark, find_name, is_missing, looks_numeric
 from icimark.inputs.columns import as_numbers
 from icimark.inputs.quality import Quality
 from icimark.inputs.sample_ids import barcode, match_ids
@@ -178,5 +178,5 @@ def _as_numbers(cells: pd.DataFrame, ids: pd.Series, where: str) -> pd.DataFrame
         return f"{where}, column '{cells.columns[column]}', row {ids.iloc[row]}"
 
     codes, texts = pd.factorize(cells.to_numpy().ravel())
-    numbers = as_numbers(texts, codes.reshape(cells.shape), where, place)
+    numbers = as_numbers(texts, codes.reshape(cells.shape), decimal_mark(texts, where), place)
     return pd.DataFrame(numbers, cells.index, cells.columns)
