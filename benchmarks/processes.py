@@ -79,12 +79,17 @@ def time_each(work: Callable[[Sequence[str]], object], lists: Sequence[Sequence[
     return cpu_time(lambda: [work(genes) for genes in lists], 1) / len(lists)
 
 
+def scikit_learn_screen(search: Search) -> float:
+    """Seconds for scikit-learn's forests on all the sets, from 40 of them."""
+    lists = [search.collection[name] for name in sample_of(search, 40)]
+    return time_each(lambda genes: scikit_learn(FOREST(), search.study, genes), lists) * SETS
+
+
 def tree_screens(search: Search) -> Iterator[Measurement]:
     study, note = search.study, "baseline from 40 sets"
     lists = [search.collection[name] for name in sample_of(search, 40)]
-    each = time_each(lambda genes: scikit_learn(FOREST(), study, genes), lists)
     ours = screen_time(search, "forest")
-    yield Measurement("Forest screen", ours, "scikit-learn", each * SETS, 400, note)
+    yield Measurement("Forest screen", ours, "scikit-learn", scikit_learn_screen(search), 400, note)
 
     note += f"; {boosting_agreement(search)}"
     each = time_each(lambda genes: scikit_learn(BOOSTING(random_state=100), study, genes), lists)

@@ -27,6 +27,20 @@ set-scatter:
 
 # Short jobs share one submission.
 groups:
+  cohort: cohorts
+  clean_gene_sets: small_inputs
+  tmb_model: small_inputs
+  write_signatures: small_inputs
+  validate: tables
+  compare_pairs: tables
+  compare_models: tables
+  describe_chosen: tables
+  relate_sample_values: tables
+  verdicts: tables
+  claims: tables
   draw: figures
-group-components:
+group-components: # unconnected jobs in one submission
+  cohorts: 4
+  small_inputs: 8
+  tables: 8
   figures: 4

@@ -32,9 +32,9 @@ def test_the_rule(nested, p, independent, expected):
 def test_the_sentence_gives_the_evidence():
     model = {"model": "m", "origin": "discovered", "empty": np.nan, "apparent_auc": 1.0}
     model |= {"honest_auc": 0.49, "honest_low": 0.27, "honest_high": 0.71, "permutation_p": 0.6}
-    checks = check_table([Check("m", "independent_auc", 0.58, 0.49, 0.67, n=150)])
+    checks = check_table([Check("m", "independent_auc", 0.58, 0.49, 0.67, n=150, note="in trial")])
     assert verdicts(pd.DataFrame([model]), checks)["sentence"].item() == (
         "Inconclusive: its cross-validated AUC is 0.49 (0.27 to 0.71), against 1.00 apparent; "
         "the search does not beat shuffled labels (p = 0.6); "
-        "in 150 independent patients it has 0.58 (0.49 to 0.67)."
+        "it has 0.58 (0.49 to 0.67) in 150 independent patients (in trial)."
     )

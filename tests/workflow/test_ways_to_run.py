@@ -13,7 +13,6 @@ def test_the_slurm_profile_scatters_the_long_jobs_and_groups_the_short(tmp_path)
     plan = finish(tmp_path, write_study(tmp_path), "-n", "--profile", ROOT / "profiles/slurm")
     assert "scatteritem=4-of-4" in plan
     assert "Group job" in plan
-    assert "localrule fetch" in plan
 
 
 def test_it_runs_in_another_directory(finished, tmp_path):

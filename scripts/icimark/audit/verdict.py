@@ -85,9 +85,8 @@ def _sentence(
     if np.isnan(independent.value):
         clauses.append("no independent patients have tested it in this run")
     else:
-        clauses.append(
-            f"in {independent.n:.0f} independent patients it has {_interval(independent)}"
-        )
+        patients = f"{independent.n:.0f} independent patients ({independent.note})"
+        clauses.append(f"it has {_interval(independent)} in {patients}")
     if not np.isnan(difference.low):
         clear = "better" if difference.low > 0 else "worse" if difference.high < 0 else ""
         standing = f"{clear} than" if clear else "not clearly different from"

@@ -1,0 +1,54 @@
+"""`icimark predict` as a whole command, on simulated files."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from harness import Measurement, best_time
+from icimark.simulate.genes import choose_genes
+from icimark.simulate.layouts import maf, write_table
+from icimark.simulate.tumours import Simulation, numbered
+
+MANY = 10_000
+
+
+def command_time(*words: object, repeats: int) -> float:
+    command = [sys.executable, *map(str, words)]
+    return best_time(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+
+
+def write_many(path: Path, simulation: Simulation) -> None:
+    """Fifty simulated samples, each many times over: that is as slow to read, and quick to write."""
+    cells = np.char.mod("%.4g", simulation.tpm(simulation.patients(numbered("S", 50))).to_numpy())
+    with path.open("w") as file:
+        print("gene", *numbered("S", MANY), sep="\t", file=file)
+        for gene, row in zip(simulation.genes.index, cells, strict=True):
+            print(gene, *["\t".join(row)] * (MANY // 50), sep="\t", file=file)
+
+
+def measure() -> Iterator[Measurement]:
+    simulation = Simulation(*choose_genes(20_000, seed=0), seed=0)
+    patient = simulation.patients(["S1"])
+    with tempfile.TemporaryDirectory() as scratch:
+        one, variants, many = (Path(scratch, name) for name in ("one.tsv", "one.maf", "many.tsv"))
+        write_table(one, simulation.tpm(patient), "gene")
+        write_table(variants, maf(simulation.variants(simulation.mutations(patient))))
+        baseline = command_time("-c", "import pandas", repeats=10)
+        files = {"pairs15": one, "consensus": one, "leukocyte_proliferation": variants}
+        for model, file in files.items():
+            ours = command_time("-m", "icimark", "predict", model, file, repeats=10)
+            yield Measurement(
+                f"`predict {model}`, one sample", ours, "`import pandas`", baseline, 0.5
+            )
+
+        write_many(many, simulation)
+        size = f"{MANY:,} samples × {len(simulation.genes):,} genes"
+        read = f"import pandas; pandas.read_csv({str(many)!r}, sep='\\t')"
+        baseline = command_time("-c", read, repeats=1)
+        for model in ("pairs15", "consensus", "ifn_gamma"):
+            ours = command_time("-m", "icimark", "predict", model, many, repeats=1)
+            yield Measurement(f"`predict {model}`, {size}", ours, "`pandas.read_csv`", baseline, 1)
