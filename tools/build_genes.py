@@ -1,4 +1,4 @@
-"""Write resources/genes.tsv.gz, the shipped gene table.
+"""Write resources/genes.arrow, the shipped gene table.
 
     python tools/build_genes.py GENES [LENGTHS]
 
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-TARGET = Path(__file__).resolve().parents[1] / "resources" / "genes.tsv.gz"
+TARGET = Path(__file__).resolve().parents[1] / "resources" / "genes.arrow"
 _NCBI_COLUMNS = {
     "GeneID": "entrez_id",
     "Symbol": "symbol",
@@ -27,30 +27,32 @@ def build(genes: pd.DataFrame, lengths: pd.Series) -> pd.DataFrame:
         genes = genes.rename(columns=_NCBI_COLUMNS).assign(ensembl_ids=ensembl)
     genes = genes[genes["gene_type"] != "biological-region"]  # enhancers and the like
     entrez = genes["entrez_id"].astype(int)
-    aliases = genes["aliases"].str.upper().str.split("|")
     table = pd.DataFrame(
         {
             "symbol": genes["symbol"],
             "entrez": entrez,
-            "coding": (genes["gene_type"] == "protein-coding").astype(int),
-            "length": entrez.map(lengths).astype("Int64"),
-            "ensembl": genes["ensembl_ids"],
-            "aliases": aliases.map(lambda names: "|".join(sorted(set(names) - {"", "-"}))),
+            "coding": genes["gene_type"] == "protein-coding",
+            "length": entrez.map(lengths).astype(float),
+            "ensembl": genes["ensembl_ids"].map(_as_list),
+            "aliases": genes["aliases"].map(_as_list),
         }
     )
     # A few symbols, such as HBD, also name a locus. The protein-coding gene keeps the symbol.
     table = table.sort_values(["coding", "entrez"], ascending=[False, True])
-    return table[~table["symbol"].str.upper().duplicated()].sort_values("symbol")
+    return table[~table["symbol"].str.upper().duplicated()].sort_values("symbol", ignore_index=True)
+
+
+def _as_list(names: str) -> list[str]:
+    return sorted(set(names.upper().split("|")) - {"", "-"})
 
 
 def main(genes: str, lengths: str | None = None) -> None:
     if lengths:
         known = pd.read_table(lengths, index_col="entrez_id")["exon_union_length"]
     else:
-        known = pd.read_table(TARGET, index_col="entrez")["length"]
+        known = pd.read_feather(TARGET).set_index("entrez")["length"]
     table = build(pd.read_table(genes, dtype=str, keep_default_na=False), known)
-    gzip = {"method": "gzip", "mtime": 0}
-    table.to_csv(TARGET, sep="\t", index=False, lineterminator="\n", compression=gzip)
+    table.to_feather(TARGET, compression="zstd", compression_level=19, chunksize=len(table))
 
 
 if __name__ == "__main__":

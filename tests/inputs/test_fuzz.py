@@ -18,7 +18,8 @@ EXAMPLES = int(os.environ.get("ICIMARK_FUZZ_EXAMPLES", "40"))
 FILES = {
     "values": b"gene,Length,A,B,C\nTP53,900,1,0,7\n925,1200,30,2,NA\n2-Sep,700,4,8,16\n",
     "samples": b"sample\tpatient\tvisit\tresponse\tage\tos_months\tos_status\tpanel\tLDH\n"
-    b"A\t1\tpre\tCR\t50\t1.5\tDead\tP\t1\nB\t1\ton\tPD\t60\t2\tAlive\tP\t2\n"
+    b"A\t1\tpre\tCR\t50\t1.5\tDead\tP\t1\n"
+    b"B\t1\ton\tPD\t60\t2\tAlive\tP\t2\n"
     b"C\t2\t\t\t\t\t\tWXS\t\n",
     "more": b"patient;sex\n1;F\n2;M\n",
     "variants": b"#v\nHugo_Symbol\tEntrez_Gene_Id\tsample\teffect\tt_ref_count\tt_alt_count\n"
@@ -26,7 +27,8 @@ FILES = {
     "matrix": b"id,TP53,NF1,BRAF\nA,TRUE,FALSE,FALSE\nB,FALSE,FALSE,TRUE\n",
     "panel": b"stable_id: P\ngene_list: TP53\tNF1\n",
     "probes": b"^Annotation\n!platform_table_begin\nID\tGene symbol\np1\tTP53\np2\tNF1\n",
-    "series": b'!Series_title\t"x"\n!Sample_title\t"A"\t"B"\n!Sample_geo_accession\t"GSM1"\t"GSM2"\n'
+    "series": b'!Series_title\t"x"\n!Sample_title\t"A"\t"B"\n'
+    b'!Sample_geo_accession\t"GSM1"\t"GSM2"\n'
     b'!Sample_characteristics_ch1\t"age: 5"\t"sex: F"\n!series_matrix_table_begin\n'
     b'"ID_REF"\t"GSM1"\t"GSM2"\n"p1"\t1.5\t2\n"p2"\t3\t4\n!series_matrix_table_end\n',
     "soft": b"^SERIES = GSE1\n^PLATFORM = GPL1\n#ID = \n#Symbol = \n!platform_table_begin\n"

@@ -92,9 +92,7 @@ def test_the_shipped_table_is_what_its_script_builds(shared):
     folder = shared / "annotation"
     genes = pd.read_table(folder / "ncbi_gene_human_2022-09.tsv.gz", dtype=str, na_filter=False)
     lengths = pd.read_table(folder / "exon_length_hg19_refseq.tsv.gz", index_col=0).squeeze()
-    built = build(genes, lengths).astype({"length": float}).reset_index(drop=True)
-    shipped = pd.read_table(GENES, keep_default_na=False, na_values={"length": ""})
-    pd.testing.assert_frame_equal(built, shipped)
+    pd.testing.assert_frame_equal(build(genes, lengths), pd.read_feather(GENES))
 
 
 def test_the_script_takes_the_layout_of_ncbi():
@@ -102,4 +100,11 @@ def test_the_script_takes_the_layout_of_ncbi():
     columns = ["GeneID", "Symbol", "Synonyms", "dbXrefs", "type_of_gene"]
     row = ["29126", "CD274", "B7-H|PD-L1", "MIM:605402|Ensembl:ENSG00000120217", "protein-coding"]
     built = build(pd.DataFrame([row], columns=columns), pd.Series({29126: 3_000}))
-    assert built.iloc[0].tolist() == ["CD274", 29126, 1, 3_000, "ENSG00000120217", "B7-H|PD-L1"]
+    assert built.iloc[0].tolist() == [
+        "CD274",
+        29126,
+        True,
+        3_000,
+        ["ENSG00000120217"],
+        ["B7-H", "PD-L1"],
+    ]

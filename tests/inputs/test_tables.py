@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from icimark.errors import IcimarkError
-from icimark.inputs import limits
+from icimark.inputs import blocks, limits
 from icimark.inputs.gene_table import gene_table
 from icimark.inputs.lists import read_list
 from icimark.inputs.single import data_type_of, expression_cohort
@@ -98,6 +98,33 @@ def test_a_data_frame_gives_the_same_and_is_left_unchanged(frame):
 def test_one_sample(write, header):
     path = write("one.csv", f"{header}\nCD274,1.5\nCD8A,1234.25\nTP53,3\n")
     pd.testing.assert_frame_equal(read(path), np.log2(VALUES[["A"]] + 1))
+
+
+@pytest.fixture(params=["in small blocks", "as one column"])
+def other_path(request, monkeypatch):
+    """Sends a small file down the paths of a long or a wide one."""
+    monkeypatch.setattr(blocks, "_BLOCK_CHARACTERS", 5)
+    monkeypatch.setattr(blocks, "_BLOCK_ROWS", 0)
+    if request.param == "as one column":
+        monkeypatch.setattr(blocks, "_WIDE", 2)
+
+
+def test_blocks_change_no_result(write, other_path):
+    for content in SAVED_AS.values():
+        pd.testing.assert_frame_equal(read(write("table.txt", content)), np.log2(VALUES + 1))
+    values = read(write("a.csv", "gene,A,B\nNF1,,1\nTP53,3,\nBRAF,NA,7\n"))
+    assert values.stack().to_dict() == {("BRAF", "B"): 3, ("NF1", "B"): 1, ("TP53", "A"): 2}
+    assert read_table(write("b.csv", 'id,note\nA,"one\ntwo"\nB,x\n'))["note"][0] == "one\ntwo"
+    with pytest.raises(IcimarkError, match="row 'CD8A', column 'B': 'high'"):
+        read(write("c.csv", CLEAN.replace(",7", ",high")))
+
+
+def test_a_wide_file_is_read_exactly(write):
+    values = pd.DataFrame(np.random.default_rng(0).lognormal(0, 5, (3, 300)), VALUES.index)
+    values = values.rename(columns="S{:03}".format)
+    pd.testing.assert_frame_equal(
+        read(write("a.tsv", values)), np.log2(values + 1), check_exact=True
+    )
 
 
 def test_grouping_points_in_a_file_with_decimal_commas(write):

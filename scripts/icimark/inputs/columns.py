@@ -36,7 +36,8 @@ class Table(ABC):
 
 def as_categories(texts: Sequence[str], codes: np.ndarray) -> pd.Categorical:
     """The column `texts[codes]`, with each distinct cell cleaned once."""
-    recoded, distinct = pd.factorize(np.array([cells.clean(text) for text in texts], dtype=object))
+    cleaned = [text if text.isalnum() and text.isascii() else cells.clean(text) for text in texts]
+    recoded, distinct = pd.factorize(np.array(cleaned, dtype=object))
     return pd.Categorical.from_codes(recoded[codes], distinct, validate=False)
 
 

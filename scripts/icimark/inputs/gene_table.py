@@ -7,11 +7,11 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import compute, csv
+from pyarrow import compute
 
 from icimark.paths import RESOURCES
 
-GENES = RESOURCES / "genes.tsv.gz"
+GENES = RESOURCES / "genes.arrow"  # loads several times faster than text, which `predict` needs
 
 
 class GeneTable:
@@ -21,15 +21,14 @@ class GeneTable:
         self._table = table
         self.symbol: np.ndarray = table["symbol"].to_numpy()
         self.entrez: np.ndarray = table["entrez"].to_numpy()
-        self.coding: np.ndarray = table["coding"].to_numpy() == 1
-        self.length: np.ndarray = table["length"].to_numpy().astype(float)  # NaN if unknown
+        self.coding: np.ndarray = table["coding"].to_numpy()
+        self.length: np.ndarray = table["length"].to_numpy()  # NaN if unknown
 
     @cached_property
     def ensembl(self) -> np.ndarray:
         """Each gene's first Ensembl id, or ""."""
-        return compute.list_element(
-            compute.split_pattern(self._table["ensembl"], "|"), 0
-        ).to_numpy()
+        lists = self._table["ensembl"].to_pylist()
+        return np.array([ids[0] if ids else "" for ids in lists], dtype=object)
 
     @cached_property
     def by_symbol(self) -> dict[str, int]:
@@ -45,7 +44,7 @@ class GeneTable:
         """The genes that have each of these `ensembl` ids or `aliases`, given in capitals."""
         found = defaultdict(list)
         if keys:
-            lists = compute.split_pattern(self._table[column].combine_chunks(), "|")
+            lists = self._table[column].combine_chunks()
             items = compute.list_flatten(lists)
             wanted = compute.is_in(items, pa.array(list(keys), pa.string()))
             rows = compute.list_parent_indices(lists).filter(wanted).to_numpy().tolist()
@@ -60,10 +59,5 @@ class GeneTable:
 
 @cache
 def gene_table() -> GeneTable:
-    return GeneTable(
-        csv.read_csv(
-            GENES,
-            csv.ReadOptions(use_threads=False, block_size=1 << 23),
-            csv.ParseOptions(delimiter="\t", quote_char=False),
-        )
-    )
+    with pa.OSFile(str(GENES)) as file:
+        return GeneTable(pa.ipc.open_file(file).read_all())

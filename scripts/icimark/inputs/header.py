@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TextIO
 
 from icimark.errors import IcimarkError
 from icimark.inputs import limits
-from icimark.inputs.cells import clean, looks_numeric
+from icimark.inputs.cells import clean, looks_numeric, shown_decimal_mark
 
 COMMENTS = ("#", "!", "^")  # the last two are GEO's
 _SEPARATORS = "\t;,|"  # in order of preference: a comma may be a decimal mark
-_MOST_LINES, _FEWEST_LINES, _ENOUGH_CHARACTERS = 200, 12, 500_000
+_MOST_LINES, _FEWEST_LINES, _ENOUGH_CHARACTERS = 200, 12, 100_000
 _MOST_PREAMBLE = 100_000
 
 
@@ -19,6 +19,7 @@ _MOST_PREAMBLE = 100_000
 class Header:
     separator: str
     quoted: bool
+    decimal: str | None  # the decimal mark, if the first rows show it
     lines: int  # up to and including the header
     names: list[str]
     rows: list[list[str]]  # the first few, each as wide as `names`
@@ -57,6 +58,7 @@ def find_header(text: TextIO, where: str) -> Header:
     return Header(
         separator=separator,
         quoted=_is_quoted(lines, separator),
+        decimal=_decimal_mark(rows),
         lines=skipped + header.end,
         names=[" ".join(name.split()) for name in names],
         rows=[(row.cells + [""] * len(names))[: len(names)] for row in rows],
@@ -120,6 +122,12 @@ def _split(lines: list[str], where: str) -> tuple[str, list[_Record]]:
             "and check that each quote is closed."
         )
     return best[1:]
+
+
+def _decimal_mark(rows: list[_Record]) -> str | None:
+    seen = {cell for row in rows for cell in row.cells[:50]}
+    marks = {shown_decimal_mark([cell]) for cell in seen} - {None}
+    return marks.pop() if len(marks) == 1 else None  # a label such as `1,2` may mislead
 
 
 def _usual_width(records: list[_Record]) -> int:

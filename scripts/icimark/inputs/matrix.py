@@ -121,7 +121,8 @@ def _oriented(
         return gene_share(ids) if probes is None else float(np.mean([i in probes for i in ids]))
 
     shares = {place: share(ids) for place, ids in labels.items()}
-    down, along = max(shares.values()), share(across)
+    down = max(shares.values())
+    along = share(across) if down < 1 - _CLEARLY else 0.0
     first = next((p for p in labels if is_named(SAMPLE_ID, table.names[p])), min(labels))
     is_turned = along > down
     if abs(along - down) < _CLEARLY:  # numbered samples pass for Entrez ids
