@@ -22,7 +22,7 @@ def command_time(*words: object, repeats: int) -> float:
 
 
 def write_many(path: Path, simulation: Simulation) -> None:
-    """Fifty simulated samples, each many times over: that is as slow to read, and quick to write."""
+    """Fifty simulated samples, each many times over: as slow to read, and quick to write."""
     cells = np.char.mod("%.4g", simulation.tpm(simulation.patients(numbered("S", 50))).to_numpy())
     with path.open("w") as file:
         print("gene", *numbered("S", MANY), sep="\t", file=file)

@@ -80,5 +80,5 @@ def test_a_full_disk_leaves_nothing_that_counts_as_done(finished, copy, lost):
     assert run.returncode != 0
     assert "File too large" in run.stderr
     assert not output.exists()
-    finish(copy, finished.config)
+    finish(copy, finished.config, "all", output.relative_to(copy))
     assert table_hashes(copy / finished.config["results"]) == finished.tables
