@@ -38,8 +38,8 @@ def measure() -> Iterator[Measurement]:
 
 
 def _compare(work: str, file: Path, entry: dict[str, Any], folder: Path) -> Measurement:
-    seconds, megabytes = _in_new_process(_build, entry, folder / "cohort")
-    baseline, _ = _in_new_process(_read_with_pandas, file)
+    seconds, megabytes = min(_in_new_process(_build, entry, folder / "cohort") for _ in range(2))
+    baseline, _ = min(_in_new_process(_read_with_pandas, file) for _ in range(2))
     note = f"CPU time, saving included; peak memory {megabytes:,.0f} MB"
     return Measurement(work, seconds, "pandas.read_csv", baseline, TARGET, note)
 

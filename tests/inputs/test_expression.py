@@ -85,6 +85,12 @@ def test_the_check_can_be_waived(write, build, in_unit):
     assert_stored(cohort, in_unit("counts"))
 
 
+def test_logs_keep_every_digit(in_unit):
+    logs = in_unit("log2_tpm").sort_index()
+    assert (read(logs, "log2_tpm").expression.to_numpy() == logs.to_numpy()).all()
+    assert read(logs, "log2_tpm", genes=["NOSUCH1"]).expression.shape == (0, 6)
+
+
 def test_a_log_with_a_smaller_offset(in_unit):
     assert_stored(read(np.log2(in_unit("tpm") + 0.001), "log2_tpm"), in_unit("tpm"))
 

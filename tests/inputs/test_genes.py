@@ -18,7 +18,10 @@ def symbols(*ids, **options):
 @pytest.mark.parametrize(
     ("written", "symbol"),
     [
-        *((name, "CD274") for name in (29126, "29126", "29126.0", "CD274|29126", " cd274 ")),
+        *(
+            (name, "CD274")
+            for name in (29126, "29126", "29126.0", "29,126", "CD274|29126", " cd274 ")
+        ),
         *((name, "CD274") for name in ("ENSG00000120217.14", "ENSG00000120217.14_PAR_Y", "PD-L1")),
         ("C10orf54", "VSIR"),
         ("SETD8", "KMT5A"),

@@ -74,19 +74,20 @@ class BlockParser:
 
     def _as_one_column(self, text: str) -> Block | None:
         """Arrow reads one long column twice as fast as thousands. None if a row is not plain."""
-        separator, n_labels = self._header.separator, len(self._text)
-        rows = [line.split(separator, n_labels) for line in text.split("\n") if line]
+        separator, n_labels = self._header.separator.encode(), len(self._text)
+        lines = io.BytesIO(text.encode() if text.endswith("\n") else f"{text}\n".encode())
+        rows = [line.split(separator, n_labels) for line in lines if line != b"\n"]
         if not rows or any(row[-1].count(separator) != len(self._numbers) - 1 for row in rows):
             return None
-        column = "\n".join([*(row[-1] for row in rows), ""]).replace(separator, "\n")
-        if '"' in column or any('""' in label for row in rows for label in row[:-1]):
+        column = b"".join(row[-1] for row in rows).translate(bytes.maketrans(separator, b"\n"))
+        if b'"' in column or any(b'""' in label for row in rows for label in row[:-1]):
             return None
         parsing = arrow_csv.ParseOptions(
-            delimiter=separator, quote_char=False, ignore_empty_lines=False
+            delimiter=separator.decode(), quote_char=False, ignore_empty_lines=False
         )
         values = self._read_csv(column, 1, {0: self._number_type}, parsing).column(0)
-        labels = [pa.array([row[place] for row in rows]) for place in range(n_labels)]
-        return Block(labels, values.combine_chunks(), "C", len(rows))
+        labels = [pa.array([row[place] for row in rows], pa.string()) for place in range(n_labels)]
+        return Block(labels, pa.concat_arrays(values.chunks), "C", len(rows))
 
     def _by_column(self, text: str, uneven: list[str]) -> Iterator[Block]:
         """Rows that are not as wide as the header are put in `uneven`."""
@@ -104,15 +105,20 @@ class BlockParser:
         types = dict.fromkeys(self._text, pa.string()) | dict.fromkeys(
             self._numbers, self._number_type
         )
-        for batch in self._read_csv(text, len(self._header.names), types, parsing).to_batches():
+        for batch in self._read_csv(
+            text.encode(), len(self._header.names), types, parsing
+        ).to_batches():
             columns, n_labels = batch.columns, len(self._text)
             values = pa.concat_arrays(columns[n_labels:] or [pa.array([], self._number_type)])
             yield Block(columns[:n_labels], values, "F", len(batch))
 
     def _read_csv(
-        self, text: str, width: int, types: dict[int, pa.DataType], parsing: arrow_csv.ParseOptions
+        self,
+        encoded: bytes,
+        width: int,
+        types: dict[int, pa.DataType],
+        parsing: arrow_csv.ParseOptions,
     ) -> pa.Table:
-        encoded = text.encode()
         reading = arrow_csv.ReadOptions(
             use_threads=False,
             block_size=len(encoded) + 1,

@@ -50,7 +50,7 @@ def to_expression(
         left, right = values.align(part.values)
         values = pd.DataFrame(np.fmax(left.to_numpy(), right.to_numpy()), left.index, left.columns)
     quality.count("read", "genes kept", len(values))
-    quality.count("read", "missing values", np.isnan(values.to_numpy()).sum())
+    quality.count("read", "missing values", np.count_nonzero(np.isnan(values.to_numpy())))
     return Expression(values, parts[0].unit, all(part.orderable for part in parts))
 
 
@@ -68,20 +68,54 @@ def with_genes_of_probes(matrix: Matrix, probes: Mapping[str, str], quality: Qua
 
 def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Expression:
     matrix = _without_unassigned_reads(matrix, quality)
-    table = gene_table()
-    resolution = resolve_genes(matrix.genes)
+    names, lengths, keep = _identify_genes(matrix, options, quality)
+    unit, orderable = _settle_unit(matrix, lengths, options, quality)
+    is_counts, values = unit.endswith("counts"), matrix.values
+    if is_counts:
+        values = units.unlog(values) if unit == "log2_counts" else values
+        reads = _library_sizes(values)
+        quality.name("dropped", "genes with no known length", names[keep & ~(lengths > 0)])
+        keep &= lengths > 0
+    if options.genes is not None:
+        keep &= pd.Index(names).isin(options.genes)
+
+    # This is the one copy that is made. A gene's further rows go last, to be cut off in place.
+    rows = np.flatnonzero(keep)
+    rows = rows[np.lexsort((names[rows].astype(str), pd.Index(names[rows]).duplicated()))]
+    columns = np.argsort(np.array(matrix.samples, dtype=object))
+    values = values[np.ix_(rows, columns)]
+    if is_counts:
+        values /= reads[columns]
+        values *= (1e9 / lengths[rows])[:, None]
+    is_stored_form = unit == "log2_intensity"
+    if unit in ("log2_fpkm", "log2_tpm"):
+        is_stored_form = options.pseudocount == 1 and options.duplicates == "max"
+        values = units.with_offset_one(values) if is_stored_form else units.unlog(values)
+    genes, values = _one_row_a_gene(names[rows], values, options.duplicates, quality)
+    if not is_stored_form:
+        quality.count("repaired", "negative values made zero", np.count_nonzero(values < 0))
+        np.maximum(values, 0, out=values)
+        values += options.pseudocount
+        np.log2(values, out=values)
+    frame = pd.DataFrame(values, genes, sorted(matrix.samples), copy=False)
+    return Expression(frame, _STORED_AS.get(unit, unit), orderable)
+
+
+def _identify_genes(
+    matrix: Matrix, options: ExpressionOptions, quality: Quality
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each row: its gene's name, the gene's length, and whether to keep it."""
+    table, resolution = gene_table(), resolve_genes(matrix.genes)
     rows = np.array(resolution.rows, dtype=int)
     quality.count("read", "rows in the file", len(rows))
-    lengths = np.where(rows >= 0, table.length[rows], np.nan)
-    lengths = lengths if matrix.lengths is None else matrix.lengths
-    names = np.array(resolution.names if options.current_symbols else matrix.genes, dtype=object)
-
     keep = np.ones(len(rows), dtype=bool)
     if options.current_symbols or options.protein_coding:
         resolution.record(quality)
         keep = rows >= 0
     if options.protein_coding:
-        quality.count("dropped", "not protein-coding", (keep & ~table.coding[rows]).sum())
+        quality.count(
+            "dropped", "genes that are not protein-coding", (keep & ~table.coding[rows]).sum()
+        )
         keep &= table.coding[rows]
     if not keep.any():
         raise IcimarkError(
@@ -89,34 +123,10 @@ def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Ex
             f"{listing(matrix.genes, 5)}. Genes may be symbols, Entrez ids or Ensembl gene ids; "
             "probes need their annotation (`probes`)."
         )
-
-    unit, orderable = _settle_unit(matrix, lengths, options, quality)
-    values = matrix.values
-    if unit.endswith("counts"):
-        values = units.unlog(values) if unit == "log2_counts" else values
-        quality.name("dropped", "genes with no known length", names[keep & ~(lengths > 0)])
-        keep &= lengths > 0
-        reads = _library_sizes(values)
-    if options.genes is not None:
-        keep &= pd.Index(names).isin(options.genes)
-
-    by_name = np.argsort(np.array(matrix.samples, dtype=object))
-    kept = np.flatnonzero(keep)
-    kept = kept[np.argsort(names[kept].astype(str), kind="stable")]
-    values = values[np.ix_(kept, by_name)]
-    if unit.endswith("counts"):
-        values /= reads[by_name]
-        values *= (1e9 / lengths[kept])[:, None]
-    if unit in ("log2_fpkm", "log2_tpm"):
-        values = units.unlog(values)
-    genes, values = _one_row_a_gene(names[kept], values, options.duplicates, quality)
-    if unit != "log2_intensity":
-        quality.count("repaired", "negative values made zero", (values < 0).sum())
-        np.maximum(values, 0, out=values)
-        values += options.pseudocount
-        np.log2(values, out=values)
-    frame = pd.DataFrame(values, genes, sorted(matrix.samples), copy=False)
-    return Expression(frame, _STORED_AS.get(unit, unit), orderable)
+    names = np.array(matrix.genes, dtype=object)
+    names = np.where(rows >= 0, table.symbol[rows], names) if options.current_symbols else names
+    shipped = np.where(rows >= 0, table.length[rows], np.nan)
+    return names, shipped if matrix.lengths is None else matrix.lengths, keep
 
 
 def _without_unassigned_reads(matrix: Matrix, quality: Quality) -> Matrix:
@@ -164,21 +174,18 @@ def _library_sizes(counts: np.ndarray) -> np.ndarray:
 def _one_row_a_gene(
     genes: np.ndarray, values: np.ndarray, rule: str, quality: Quality
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Combine the rows of each gene, within each sample. `genes` is sorted."""
-    starts = np.flatnonzero(np.r_[True, genes[1:] != genes[:-1]][: len(genes)])
-    if len(starts) == len(genes):
-        return genes, values
-    sizes = np.diff(starts, append=len(genes))
-    quality.name(
-        "repaired", f"genes with several rows, given their {rule}", genes[starts[sizes > 1]]
-    )
-    combined = values[starts]
+    """Combine the rows of each gene, within each sample. The first rows have each gene once."""
+    codes, distinct = pd.factorize(genes)
+    sizes, by_gene = np.bincount(codes), np.argsort(codes, kind="stable")
+    starts = np.cumsum(sizes) - sizes
+    quality.name("repaired", f"genes with several rows, given their {rule}", distinct[sizes > 1])
     for size in np.unique(sizes[sizes > 1]):
-        groups = values[starts[sizes == size, None] + np.arange(size)]
+        own = np.flatnonzero(sizes == size)
+        groups = values[by_gene[starts[own, None] + np.arange(size)]]
         if rule == "max":
-            combined[sizes == size] = np.fmax.reduce(groups, axis=1)
+            values[own] = np.fmax.reduce(groups, axis=1)
         else:  # added in order of size, so that the order of rows changes no digit
             known = (~np.isnan(groups)).sum(axis=1)
             divisor = np.where(known == 0, np.nan, known if rule == "mean" else 1)
-            combined[sizes == size] = np.nansum(np.sort(groups, axis=1), axis=1) / divisor
-    return genes[starts], combined
+            values[own] = np.nansum(np.sort(groups, axis=1), axis=1) / divisor
+    return distinct, values[: len(distinct)]

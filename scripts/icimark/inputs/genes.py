@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from icimark.inputs.cells import fold
 from icimark.inputs.gene_table import gene_table
 from icimark.inputs.quality import Quality
 
@@ -23,7 +24,7 @@ class Outcome(StrEnum):
     UNCLEAR_DATE = "dates that fit several genes or none"
 
 
-_ENTREZ = re.compile(r"X?([0-9]{1,10})(\.0+)?")
+_ENTREZ = re.compile(r"X?([0-9]{1,10}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+)(\.0+)?")
 _ENSEMBL = re.compile(r"(ENSG[0-9]{11})(?![0-9])")
 _MONTHS = {"MAR": 3, "APR": 4, "SEP": 9, "OCT": 10, "NOV": 11, "DEC": 12, "FEB": 2}
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
@@ -82,7 +83,7 @@ def resolve_genes(ids: Iterable[object], merge: bool = False, alone: bool = Fals
     """
     given = [str(name).strip() for name in ids]
     found = _identify(set(given))
-    unclear = {name: count for name, count in Counter(given).items() if name not in found}
+    unclear = Counter(name for name in given if name not in found)
     present = set() if alone else {row for row, _ in found.values()}
     found |= _by_alias(unclear, present, merge, alone)
     return Resolution(given, [found[name][0] for name in given], [found[name][1] for name in given])
@@ -127,15 +128,17 @@ def _identify(names: set[str]) -> dict[str, tuple[int, Outcome]]:
         elif (row := table.by_symbol.get(key)) is not None:
             found[name] = (row, Outcome.CURRENT if table.symbol[row] == name else Outcome.RESPELT)
         elif match := _ENTREZ.fullmatch(key.rpartition("|")[2]):  # also TP53|7157
-            if (row := table.by_entrez.get(int(match[1]))) is not None:
+            if (
+                row := table.by_entrez.get(int(match[1] if match[1].isdigit() else fold(match[1])))
+            ) is not None:
                 found[name] = (row, Outcome.ID)
         elif (row := table.by_symbol.get(_hyphenated(key))) is not None:
             found[name] = (row, Outcome.RESPELT)
+    by_id, ambiguous, unknown = Outcome.ID, (-1, Outcome.AMBIGUOUS), (-1, Outcome.UNKNOWN)
     owners = table.owners("ensembl", set(ensembl.values()))
     for name, key in ensembl.items():
-        rows = _preferred(owners[key])
-        failure = Outcome.AMBIGUOUS if rows else Outcome.UNKNOWN
-        found[name] = (rows[0], Outcome.ID) if len(rows) == 1 else (-1, failure)
+        rows = _preferred(owners.get(key, []))
+        found[name] = (rows[0], by_id) if len(rows) == 1 else ambiguous if rows else unknown
     return found
 
 

@@ -83,7 +83,7 @@ class FileTable(Table):
         texts = column.dictionary.to_numpy(zero_copy_only=False).tolist()
         if self._header.quoted:
             check_quotes((text for text in texts if "\n" in text), self._header, self.where)
-        if (self._header.decimal, self._header.separator) == (",", ";"):
+        if self._header.decimal == ",":
             texts = list(map(cells.without_grouping_points, texts))
         return as_categories(texts, column.indices.to_numpy())
 

@@ -16,7 +16,7 @@ _MANY_GENES = 1_000  # with fewer, totals and top values say little
 _TOP_LOG = 30  # no log2 abundance is above it, and among many genes a linear one always is
 _TOP_TOTAL = 3e6  # TPM sums to a million at most, and FPKM to about as much; reads to far more
 _COUNTS_TREND = 0.12  # real counts have about 0.3; the same samples as FPKM have about 0
-_SAMPLES_JUDGED = 50
+_SAMPLES_JUDGED = 25
 
 
 class UnknownUnitError(IcimarkError):
@@ -91,9 +91,11 @@ def some_samples(values: np.ndarray, samples: list[str]) -> np.ndarray:
 
 def is_centred(values: np.ndarray) -> bool:
     """Whether each gene's own level was taken off, which leaves genes with nothing to compare."""
+    if not (values < 0).any():
+        return False
     values = values[(np.nan_to_num(values) != 0).any(axis=1)]
     known = values[~np.isnan(values)]
-    if not len(known) or np.mean(known < 0) < 0.2:
+    if np.mean(known < 0) < 0.2:
         return False
     if values.shape[1] < 3:  # real log abundances spread far wider than z-scores do
         low, high = np.percentile(known, [25, 75])
@@ -108,11 +110,18 @@ def unlog(values: np.ndarray) -> np.ndarray:
     A sample with negative values had a smaller offset. Its lowest value, if several genes share
     it, is then that of zero.
     """
-    lowest = np.fmin.reduce(values, axis=0)
+    lowest = np.fmin.reduce(values, axis=0, initial=0)
     is_floor = (values == lowest).sum(axis=0) > 1 if (lowest < 0).any() else False
     np.exp2(np.minimum(values, 2 * _TOP_LOG, out=values), out=values)
     values -= np.where(lowest < 0, np.exp2(np.minimum(lowest, 0)) * is_floor, 1.0)
     return np.maximum(values, 0, out=values)
+
+
+def with_offset_one(logs: np.ndarray) -> np.ndarray:
+    """log2(x + 1), written over these. Samples that are so already keep every digit."""
+    others = np.flatnonzero(np.fmin.reduce(logs, axis=0, initial=0) < 0)
+    logs[:, others] = np.log2(unlog(logs[:, others]) + 1)
+    return logs
 
 
 def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
