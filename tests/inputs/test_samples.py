@@ -110,6 +110,18 @@ def test_half_of_an_endpoint(cohort_of, found):
         cohort_of("columns: {os_time: os_days}", os_days=[1, 2])
 
 
+def test_the_quality_table_says_which_columns_were_read(cohort_of, found):
+    _, quality = cohort_of(BOR=["CR", "PD"], Outcome=[1, 2])
+    assert found(quality, "facts from columns") == (1, "response from 'BOR'")
+    assert found(quality, "not used") == (1, "Outcome")
+    assert found(quality, "no patient")[0] == 2
+
+
+def test_cbioportal_numbers_its_events(samples_of):
+    read = samples_of(PFS_STATUS=["1:Relapse or death", "0:In remission"], PFS_MONTHS=[1, 2])
+    assert values(read["pfs_event"]) == [1, 0]
+
+
 def test_age_and_sex(samples_of):
     read = samples_of(Age=["61", "", ">89", "45 years"], Gender=["F", "MALE", "unknown", "female"])
     assert values(read["age"]) == [61, None, 89, 45]

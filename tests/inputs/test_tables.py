@@ -152,6 +152,11 @@ def test_probes_are_not_taken_for_samples_because_samples_look_like_aliases(writ
         read(write("a.csv", "id,S1,S2\n1007_s_at,1,2\n"))
 
 
+def test_a_data_frame_of_samples_with_only_row_numbers():
+    values = read(pd.DataFrame([{"TP53": 1.0, "NF1": 3.0}]))
+    assert values.to_dict() == {"0": {"NF1": 2, "TP53": 1}}
+
+
 def workbook(path, **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -189,6 +194,8 @@ REFUSED = {
     "decimal mark or a thousands separator": "gene\tA\nCD274\t1,234\nTP53\t12\n",
     "'12.345' may have a decimal mark": "gene;A\nCD274;12.345\nTP53;12\n",
     "a column of genes and one of samples": "sample,gene,tpm\nA,TP53,1.5\nB,TP53,2.5\n",
+    "no column names the samples: 'TP53'": "TP53,NF1,BRAF\n1.5,2,3\n4,5,6\n",
+    "no column names the genes: 'S1'": "S1,S2\n" + "1,5\n2,7\n" * 9,
     "more than once: A": CLEAN.replace("B", "A", 1),
     "no sample's name": "gene,A,,C\nTP53,1,2,3\nCD8A,1,2,3\n",
     "Add a header": "CD274,1.5432,0.2345\nTP53,3.25,4.5\n",

@@ -9,6 +9,7 @@ import pandas as pd
 from icimark.errors import IcimarkError
 from icimark.inputs import cells
 from icimark.inputs.columns import Columns, Table, as_categories, as_numbers
+from icimark.inputs.gene_table import gene_table
 
 
 class FrameTable(Table):
@@ -19,7 +20,7 @@ class FrameTable(Table):
         if frame.empty:
             raise IcimarkError(f"{where}: it is empty.")
         index = frame.index
-        has_labels = index.name or not isinstance(index, pd.RangeIndex)
+        has_labels = index.name or not isinstance(index, pd.RangeIndex) or _starts_with_gene(frame)
         self._labels = index.to_frame() if has_labels else pd.DataFrame()
         self._frame = frame
         corner = [name or "" for name in index.names] if has_labels else []
@@ -50,6 +51,11 @@ class FrameTable(Table):
         texts = [cells.clean(_as_text(value)) for value in distinct]
         decimal = cells.decimal_mark(texts, self.where)
         return Columns(labels, as_numbers(texts, codes.reshape(part.shape), decimal, cell))
+
+
+def _starts_with_gene(frame: pd.DataFrame) -> bool:
+    """Then the rows are samples, and their numbers are all the names that they have."""
+    return frame.dtypes.iloc[0].kind in "fiub" and frame.columns[0] in gene_table().by_symbol
 
 
 def _as_text(cell: object) -> str:

@@ -63,6 +63,8 @@ def recognise(fact: str, cell: str) -> str | None:
     vocabulary = VOCABULARIES[fact]
     if label := vocabulary.get(fold(_NUMBERED.sub("", cell))):
         return label
+    if fact.endswith("_event") and re.match(r"[01]:\D", cell):  # cBioPortal fixes what they mean
+        return "event" if cell[0] == "1" else "censored"
     if both := _EXPLAINED.fullmatch(cell):
         first, second = (vocabulary.get(fold(part)) for part in both.groups())
         return first if first == second else None

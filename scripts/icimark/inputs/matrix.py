@@ -11,6 +11,7 @@ import numpy as np
 from icimark.errors import IcimarkError, listing
 from icimark.inputs import cells, limits
 from icimark.inputs.columns import Table
+from icimark.inputs.gene_table import gene_table
 from icimark.inputs.genes import best_ids, gene_share
 from icimark.inputs.matrix_columns import (
     GENE_ID,
@@ -132,9 +133,11 @@ def _oriented(
         )
         is_turned = is_longer or is_named(SAMPLE_ID, corner)
     if is_turned and named is None and along > _BY_CHANCE:
+        _check_ids(table, first, labels[first], "samples")
         return Matrix(table.where, across, labels[first], values.T)
     best_first = sorted(shares, key=lambda place: -shares[place])
     ids = [labels[place] for place in best_first if shares[place] >= min(down, 0.2)]
+    _check_ids(table, best_first[0], ids[0], "genes")
     genes = best_ids(ids) if down and probes is None else ids[0]
     return Matrix(table.where, genes, across, values, lengths)
 
@@ -148,6 +151,17 @@ def _refuse_long_form(table: Table, labels: list[int]) -> None:
         raise IcimarkError(
             f"{table.where}: it has a column of genes and one of samples, like a list of variants. "
             "A matrix has a row for each gene and a column for each sample, or the reverse."
+        )
+
+
+def _check_ids(table: Table, place: int, ids: list[str], of: str) -> None:
+    """In a table with no ids, the first column of values must not pass for them."""
+    name = table.names[place]
+    if is_unnamed(name) or is_named(GENE_ID, name) or not all(map(cells.looks_numeric, ids[:100])):
+        return
+    if name in gene_table().by_symbol if of == "samples" else len(set(ids)) < 0.8 * len(ids):
+        raise IcimarkError(
+            f"{table.where}: no column names the {of}: '{name}' holds values. Add one."
         )
 
 

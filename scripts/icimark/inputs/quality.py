@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Self, SupportsInt
 
 import pandas as pd
 
@@ -24,7 +24,9 @@ class Quality:
         """A view that adds to the same table under another part."""
         return replace(self, part=part)
 
-    def count(self, action: Action, what: str, count: int, items: Iterable[object] = ()) -> None:
+    def count(
+        self, action: Action, what: str, count: SupportsInt, items: Iterable[object] = ()
+    ) -> None:
         if count:
             key = (self.part, action, what)
             before, listed = self._found.get(key, (0, set()))

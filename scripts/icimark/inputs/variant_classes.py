@@ -17,10 +17,12 @@ NON_SILENT = """
     nonsynonymous_SNV stopgain stoploss startloss frameshift_deletion frameshift_insertion
     frameshift_substitution nonframeshift_deletion nonframeshift_insertion
     nonframeshift_substitution splicing non_synonymous_coding
+    De_novo_Start_Out_Frame large_deletion
     missense nonsense nonstop nonsynonymous frameshift inframe indel splice truncating
 """.split()  # noqa: SIM905
 SILENT = """
     Silent Intron IGR RNA lincRNA 3'UTR 5'UTR 3'Flank 5'Flank Splice_Region Targeted_Region Fusion
+    Five_Prime_UTR Three_Prime_UTR Five_Prime_Flank Three_Prime_Flank Could_Not_Determine
     synonymous_variant stop_retained_variant start_retained_variant splice_region_variant
     splice_polypyrimidine_tract_variant splice_donor_region_variant splice_donor_5th_base_variant
     intron_variant 3_prime_UTR_variant 5_prime_UTR_variant upstream_gene_variant

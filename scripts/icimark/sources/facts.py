@@ -42,6 +42,10 @@ class Facts:
         known |= {name: self._covariate(name) for name in self._covariates}
         for fact in USUAL_COLUMNS.keys() - {"sample"}:
             self._record_column(fact)
+        self._quality.name("read", "other columns, not used", self._tables.unused_columns())
+        own = self._tables.samples[known["patient"] == self._tables.samples]
+        if self._cells("patient") is None:
+            self._quality.count("assumed", "samples with no patient, each taken as one", len(own))
         return pd.DataFrame(known, self._tables.samples)
 
     def subset(self, wanted: Mapping[str, tuple[str, ...]]) -> pd.Index:
@@ -201,7 +205,8 @@ def _unknown_labels(fact: str, found: Cells, unknown: list[str]) -> IcimarkError
     labels = ", ".join(f"{cell if is_bare else repr(cell)}: {to}" for cell, to in example.items())
     problem = "these values need their meaning declared" if is_bare else "unknown labels"
     return IcimarkError(
-        f"{found.where}: {problem}: {listing(unknown)}. Under `columns`, say which of "
+        f"{found.where}: {problem}: {listing(unknown)}. Under `columns`, ignore it with "
+        f"`{fact}: null`, or say which of "
         f"{', '.join(labels_of(fact))} or null each means, for example:\n"
         f"  {fact}: {{column: {found.name!r}, labels: {{{labels}}}}}"
     )

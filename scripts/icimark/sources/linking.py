@@ -42,7 +42,9 @@ def index_by_sample(
     if column.pattern:
         ids = extracted(ids, column.pattern, f"{file}, column '{ids.name}'")
     cells.check_decoded(ids, file)
-    return SampleRows(file, table.set_axis(ids.to_numpy())[ids.to_numpy() != ""])
+    return SampleRows(
+        file, table.set_axis(pd.Index(ids, name=table.columns[best]))[ids.to_numpy() != ""]
+    )
 
 
 def link(ids: Sequence[str], table: SampleRows, patient: Column | None) -> dict[str, str]:
@@ -88,7 +90,7 @@ def index_for_join(
         level = level or ("patient" if is_of_patients else "sample")
         place = usual[level] or 0
     ids = table.iloc[:, place].to_numpy()
-    return table.set_axis(ids)[ids != ""], level
+    return table.set_axis(pd.Index(ids, name=names[place]))[ids != ""], level
 
 
 def _place(file: str, table: pd.DataFrame, names: Sequence[str]) -> int:

@@ -47,6 +47,7 @@ class SampleTables:
     def __init__(self, samples: Sequence[str]) -> None:
         self.samples = pd.Index(samples, dtype=object)
         self._tables: list[_Joined] = []
+        self._used: set[str] = set()
 
     def add(self, file: str, rows: pd.DataFrame, links: Mapping[str, str]) -> None:
         """Add a table that is indexed by id, with the id that each sample has in it."""
@@ -91,6 +92,7 @@ class SampleTables:
             if column == Column():
                 return None
             raise self.no_column(column.column[0] if column.column else fact)
+        self._used.add(found.name)
         text = found.text
         cells.check_decoded(text.unique(), found.where)
         if column.pattern:
@@ -100,6 +102,12 @@ class SampleTables:
             labels = {cell: "on" if label == "yes" else label for cell, label in labels.items()}
         relabelled = {cell: labels.get(cells.comparable(cell), cell) for cell in text.unique()}
         return found._replace(text=text.map(relabelled).astype(object))
+
+    def unused_columns(self) -> set[str]:
+        """But for those of ids."""
+        rows = [table.rows for table in self._tables]
+        names = {name for table in rows for name in table} - {table.index.name for table in rows}
+        return names - self._used - {""}
 
     def no_column(self, name: str) -> IcimarkError:
         if not self._tables:
