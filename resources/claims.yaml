@@ -199,13 +199,15 @@ gene pairs:
     published: 29
     <<: *discovery
     lookup: {table: biology/gene_lists.tsv, where: {<<: *riaz, gene_list: SD against non-responders}, value: n_genes, reduce: max}
-    note: &no_test The paper does not name its test or threshold; this count is at FDR 5%.
+    note: &no_test The paper does not name its test or threshold. This count is at FDR 5%; with no adjustment it is {value:.0f}.
+    explained_by: {table: biology/gene_lists.tsv, where: {<<: *riaz, gene_list: "SD against non-responders, unadjusted"}, value: n_genes, reduce: max}
   - id: sd_genes_responders
     claim: Genes that differ between those samples and responders
     published: 483
     <<: *discovery
     lookup: {table: biology/gene_lists.tsv, where: {<<: *riaz, gene_list: SD against responders}, value: n_genes, reduce: max}
     note: *no_test
+    explained_by: {table: biology/gene_lists.tsv, where: {<<: *riaz, gene_list: "SD against responders, unadjusted"}, value: n_genes, reduce: max}
   - id: sd_as_non_responders
     claim: Candidate pairs with stable disease as non-response
     published: 67
@@ -297,6 +299,7 @@ mutated processes:
     published: 1
     <<: *leukocyte
     lookup: {table: chosen/importances.tsv, where: {model: leukocyte_proliferation, gene: CTNNB1}, value: rank}
+    note: Importances move with the seed, and with the order of the genes, which the authors did not save.
   - id: beat_tmb_riaz
     claim: The four forests have a higher AUC than TMB in Riaz (least difference)
     published: above 0
@@ -315,6 +318,8 @@ mutated processes:
     <<: &hugo {model: leukocyte_proliferation, cohorts: [liu_wes, hugo_wes]}
     lookup: {table: chosen/against_tmb.tsv, where: {model: *four, cohort: hugo_wes}, value: difference, reduce: min}
     tolerance: {above: 0}
+    note: Of the four, {value:.0f} are ahead of TMB.
+    explained_by: {table: chosen/against_tmb.tsv, where: {model: *four, cohort: hugo_wes}, query: difference > 0, reduce: count}
   - id: leukocyte_beats_tmb_hugo
     claim: The leukocyte forest beats TMB in Hugo, by draws of 75% (p)
     published: significant
@@ -422,6 +427,8 @@ mutated processes:
       query: feature.str.startswith("T.cells") and p < 0.05 and auc > 0.5
       reduce: count
     tolerance: {above: 1}
+    note: Only {value:.0f} of the melanomas have a CTNNB1 mutation.
+    explained_by: {table: biology/mutation_effects.tsv, where: {cohort: tcga_wes, cancer_type: SKCM, gene: CTNNB1}, value: n_mutated, reduce: max}
   - id: uv_signature
     claim: The leukocyte score follows the ultraviolet signature in TCGA melanoma (Spearman's rho)
     published: positive

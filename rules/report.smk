@@ -1,6 +1,6 @@
 # Figures and the report. They only show tables that other rules wrote.
 
-from icimark.report.methods import methods_in_words
+from icimark.report.methods import credits_of, methods_in_words
 from icimark.report.titles import TITLES
 
 
@@ -60,7 +60,9 @@ rule report_page:
         mem_mb=grows(800, per_mb=5),
         runtime=grows(5),
     params:
+        title=CONFIG.title,
         settings=plain(CONFIG),
+        credits=credits_of(CONFIG, PLAN),
         methods=methods_in_words(CONFIG, PLAN),
         not_run=PLAN.not_run,
         code=code("report"),

@@ -16,7 +16,9 @@ def main(job: Job) -> None:
     summary = summarise(tables, job.params.not_run)
     sections = read_sections({Path(folder).name: folder for folder in job.input.sections})
     files = source_files(job.input.downloads)
-    page = render(job.params.settings["title"], summary, sections, job.params.methods, files)
+    read = set(files["source"])
+    credits = {name: credit for name, credit in job.params.credits.items() if name in read}
+    page = render(job.params.title, summary, sections, job.params.methods, credits, files)
     Path(job.output.page).write_text(page, encoding="utf-8")
     Path(job.output.settings).write_text(json.dumps(job.params.settings, indent=1), "utf-8")
     write_tsv(files, job.output.sources)

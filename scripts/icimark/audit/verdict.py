@@ -90,7 +90,7 @@ def _sentence(
     if not np.isnan(difference.low):
         clear = "better" if difference.low > 0 else "worse" if difference.high < 0 else ""
         standing = f"{clear} than" if clear else "not clearly different from"
-        clauses.append(f"it is {standing} its baseline, by {_interval(difference, '+.2f')}")
+        clauses.append(f"it is {standing} its baseline, by {_interval(difference, '+z.2f')}")
     return f"{verdict.capitalize()}: {'; '.join(clauses)}."
 
 

@@ -52,7 +52,7 @@ def _judge(claim: Claim, tables: Tables, stand_in: Mapping[str, str]) -> dict[st
             raise NotEstimableError(f"This run does not have {', '.join(absent)}.")
         obtained = _find(claim.lookup, tables)
         near = _near(obtained, claim.published, claim.tolerance)
-        reasons = [f"{'Meets' if near else 'Misses'} the tolerance: {_in_words(claim.tolerance)}."]
+        reasons = [f"It is {'' if near else 'not '}{_in_words(claim.tolerance)}."]
         if near and claim.direction:
             effect = claim.lookup.model_copy(update={"value": claim.direction.value})
             if not (near := _within_bounds(_find(effect, tables), claim.direction)):

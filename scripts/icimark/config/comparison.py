@@ -85,7 +85,7 @@ class ComparisonSettings(Settings):
             raise ValueError("`outside` has an entry named tide. Rename it, or set `tide: false`.")
         return self
 
-    def in_words(self) -> str:
+    def in_words(self, most_permutations: int) -> str:
         """This part of the report's methods paragraph."""
         sentences = []
         if self.signatures:
@@ -102,7 +102,8 @@ class ComparisonSettings(Settings):
             sentences.append(
                 f"The consensus model was trained on {', '.join(consensus.train)}: an ensemble of "
                 "designs on within-sample ranks, weighed by an inner leave-one-cohort-out loop "
-                "and judged by an outer one."
+                "and judged by an outer one. Its own permutation test had "
+                f"{min(consensus.permutations, most_permutations):,} shuffles."
             )
         sentences.append(
             "Models were compared on cohorts that they had not seen "

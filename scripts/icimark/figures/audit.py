@@ -45,10 +45,10 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
 def _gap_plot(models: pd.DataFrame) -> Figure:
     figure, (axes,) = panels(size=(PAGE_WIDTH, 1.0 + 0.27 * len(models)))
     rows = np.arange(len(models))
-    axes.plot(models["apparent_auc"], rows, "x", color=VERMILION, markersize=4, label="apparent")
+    axes.plot(models["apparent_auc"], rows, "D", color=VERMILION, markersize=4, label="apparent")
     for name, offset, marker, colour in (
-        ("honest", -0.15, "o", BLUE),
-        ("independent", 0.15, "s", GREEN),
+        ("honest", -0.15, "o", GREEN),
+        ("independent", 0.15, "s", BLUE),
     ):
         axes.hlines(rows + offset, models[f"{name}_low"], models[f"{name}_high"], color=colour)
         axes.plot(

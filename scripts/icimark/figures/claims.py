@@ -10,7 +10,7 @@ _SHOWN = ["claim", "published", "obtained", "verdict", "predictor_generalises", 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
     for paper, claims in tables["claims"].groupby("paper", sort=False):
         counts = ", ".join(
-            f"{n} {verdict}" for verdict, n in claims["verdict"].value_counts().items()
+            f"{verdict} {n}" for verdict, n in claims["verdict"].value_counts().items()
         )
         yield Exhibit(
             f"Claims of the paper on {paper}",

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from icimark.figures.plots import p_text
-from icimark.figures.style import BLUE, GREY, GUIDE, VERMILION
+from icimark.figures.style import BLUE, GREEN, GREY, GUIDE, VERMILION
 
 
 def draw_null(axes: Axes, null: ArrayLike, observed: float, p: float, statistic: str) -> None:
@@ -35,9 +35,9 @@ def draw_estimates(axes: Axes, estimates: pd.DataFrame, folds: pd.DataFrame) -> 
     rows = pd.Series(range(len(estimates)), index=estimates["model"])
     repeats = folds.groupby(["model", "repeat"], as_index=False)["auc"].mean()
     axes.axvline(0.5, **GUIDE)
-    axes.hlines(rows, estimates["honest_low"], estimates["honest_high"], color=BLUE)
+    axes.hlines(rows, estimates["honest_low"], estimates["honest_high"], color=GREEN)
     axes.plot(estimates["apparent_auc"], rows, "D", ms=4, color=VERMILION, label="apparent")
-    axes.plot(estimates["honest_auc"], rows, "o", ms=4, color=BLUE, label="nested, 95% interval")
+    axes.plot(estimates["honest_auc"], rows, "o", ms=4, color=GREEN, label="nested, 95% interval")
     below = repeats["model"].map(rows) + 0.25
     axes.plot(repeats["auc"], below, "|", ms=4, color=GREY, label="one repeat")
     axes.set_yticks(rows, rows.index)

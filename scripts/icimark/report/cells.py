@@ -1,5 +1,6 @@
 """A result table as people read it: few digits, and each number with its value for sorting."""
 
+import re
 from numbers import Real
 from typing import NamedTuple
 
@@ -26,7 +27,13 @@ def number(value: float) -> str:
     """Whole numbers in full, others to three significant digits."""
     if abs(value) < 1e15 and (value.is_integer() or abs(value) >= 1000):
         return f"{value:,.0f}"
-    return f"{value:.1e}" if abs(value) < 1e-3 else f"{value:.3g}"
+    return f"{value:.1e}" if abs(value) < 1e-3 else f"{value:#.3g}".rstrip(".")
+
+
+def heading(column: str) -> str:
+    return re.sub(
+        r"\b(auc|tmb|fdr|ppv|npv|f1)\b", lambda word: word[0].upper(), column.replace("_", " ")
+    )
 
 
 def rows(table: pd.DataFrame) -> list[list[Cell]]:

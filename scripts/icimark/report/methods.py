@@ -9,7 +9,11 @@ from icimark.plan import Plan
 
 def methods_in_words(config: Config, plan: Plan) -> dict[str, str]:
     """A paragraph for each topic that the run covers."""
-    pairs = {name: entry for name, entry in config.pairs.items() if plan.has(entry.train)}
+    pairs = {
+        name: entry.model_copy(update={"common_genes": tuple(plan.present(entry.common_genes))})
+        for name, entry in config.pairs.items()
+        if plan.has(entry.train)
+    }
     expression = any(cohort.has_expression for cohort in plan.cohorts.values())
     paragraphs = {"Data": _data(config, expression)}
     if pairs:
@@ -19,11 +23,34 @@ def methods_in_words(config: Config, plan: Plan) -> dict[str, str]:
     paragraphs["Survival"] = config.survival.in_words()
     if expression:
         paragraphs["Biology"] = config.biology.in_words()
-    paragraphs["Comparison"] = config.comparison.in_words()
+    paragraphs["Comparison"] = _comparison(config, plan, expression)
     if pairs or "Processes" in paragraphs:
         paragraphs["Audit"] = config.audit.in_words()
     paragraphs["Seed"] = f"Folds, shuffles and draws were seeded with {config.seed}."
     return {topic: text for topic, text in paragraphs.items() if text}
+
+
+def credits_of(config: Config, plan: Plan) -> dict[str, str]:
+    """Whom to credit for each source, by the name of its download."""
+    credits = {
+        name: f"{entry.credit}. A stand-in: {entry.note}" if name in config.swap else entry.credit
+        for name, entry in plan.cohorts.items()
+        if entry.credit
+    }
+    for block in ("gene_sets", "sample_values"):
+        entries = getattr(config, block).items()
+        credits |= {f"{block}.{name}": entry.credit for name, entry in entries if entry.credit}
+    return credits
+
+
+def _comparison(config: Config, plan: Plan, expression: bool) -> str:
+    """As configured, less what this run has no data for."""
+    settings = config.comparison
+    left_out: dict[str, object] = {} if expression else {"signatures": ()}
+    for name, model in (("forest", settings.forest), ("consensus", settings.consensus)):
+        if model and not plan.has(model.train):
+            left_out[name] = None
+    return settings.model_copy(update=left_out).in_words(config.audit.permutations)
 
 
 def _data(config: Config, expression: bool) -> str:

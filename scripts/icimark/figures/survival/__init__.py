@@ -198,4 +198,6 @@ def _adjustment(rows: pd.DataFrame) -> str:
         terms = (row["covariates"] or "nothing") + (f" within {strata}" if strata else "")
         cohorts.setdefault(terms.replace(", ", " and "), {})[row["cohort"]] = None
     parts = [f"{terms} ({', '.join(names)})" for terms, names in cohorts.items()]
+    if rows["cohort"].nunique() == 1:
+        return f"Adjusted for {', or for '.join(cohorts)}." if cohorts else ""
     return f"Adjusted for: {'; '.join(parts)}." if parts else ""
