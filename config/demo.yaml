@@ -1,3 +1,13 @@
+# The demo: a simulated study with a planted signal, written in the layouts of the real sources.
+
+title: Demo on simulated data
+results: results/demo
+mirror: results/demo/simulated_mirror
+demo: true
+simulated: true
+featured: [pairs, planted_process]
+shipped_models: false # they know real melanoma, not the planted signal
+
 # The host simulated.invalid cannot exist: the run writes its files into the mirror.
 cohorts:
   sim_geo: # a GEO series with FPKM before and on treatment; trains the gene pairs
@@ -77,3 +87,48 @@ sample_values:
     credit: Simulated
     cohorts: sim_tcga_wes
     skip: Accuracy
+
+
+pairs:
+  pairs:
+    train: sim_geo
+    exploratory_pairs: 0
+  # Too strict for any candidate, to show what a small cohort gets: an exploratory model.
+  pairs_strict:
+    description: Stable disease as non-response, at a reversal rate of 0.95
+    train: sim_geo
+    response: cr_pr_vs_sd_pd
+    reversal: 0.95
+
+processes:
+  gene_sets: go_processes
+  training: sim_cbio
+  validation: sim_wes
+  models:
+    planted_process: {process: SIMULATED_PLANTED_PROCESS}
+
+chosen:
+  test: sim_tables
+  seeds: 10 # 50 by default
+  subsets: {n: 1000} # 10,000 by default
+
+comparison:
+  forest: {train: sim_geo, trees: 50, repeats: 1}
+  consensus:
+    train: [sim_geo, sim_counts, sim_cbio]
+    exomes: [sim_wes, sim_cbio]
+    permutations: 99
+  benchmark:
+    refit_pairs: pairs
+
+survival:
+  detailed: tmb
+  pooled:
+    not_melanoma: {cohorts: sim_panel, cancer_types: [BLCA, COAD]}
+  curves: {cohorts: sim_tcga_rna, models: expression_forest}
+
+biology:
+  immune_cells: immune_cells
+  enrichment: [go_terms, kegg]
+  correlate_with: mutational_signatures
+  mutation_effects: {gene: CTNNB1, values: cibersort, cancer_types: SKCM}

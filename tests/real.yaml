@@ -1,3 +1,8 @@
+# For `make real`: the papers' config, pointed at the real data in ../shared.
+
+results: results/real
+mirror: ../shared/mirror
+
 # Neither the mirror nor ../shared/cohorts has these.
 exclude: [TCGA_SKCM, GSE22153, GSE168204, GSE126044]
 
