@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from icimark.models.base import Model
 from icimark.scoring.lookup import find_family
 from icimark.scoring.new_samples import prepare
 
-Data = pd.DataFrame | str | Path
+Data: TypeAlias = pd.DataFrame | str | Path
 Names = Sequence[str] | str | Path | None
 
 

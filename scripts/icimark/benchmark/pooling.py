@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from icimark.stats.auc import Z95
+
 FEWEST_IN_CLASS = 5  # for DeLong's error to be trusted
-_Z95 = NormalDist().inv_cdf(0.975)
 
 
 class Pooled(NamedTuple):
@@ -48,7 +49,7 @@ def random_effects(effects: pd.Series, errors: pd.Series) -> Pooled:
         mean, error, tau = found.mean_effect_re, found.sd_eff_w_re, np.sqrt(found.tau2)
         i_squared = found.i2 if found.tau2 > 0 else 0.0
     p = 2 * NormalDist().cdf(-abs(mean) / error)
-    return Pooled(mean, mean - _Z95 * error, mean + _Z95 * error, p, tau, i_squared)
+    return Pooled(mean, mean - Z95 * error, mean + Z95 * error, p, tau, i_squared)
 
 
 def _pairs(cohorts: pd.DataFrame) -> pd.Series:

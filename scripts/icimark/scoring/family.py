@@ -66,7 +66,8 @@ def score_cohort(
     model = family.model
     for panel, part in family.parts(cohort):
         names = {"model": model.name, "cohort": cohort.name}
-        coverage = names | {
+        coverage: dict[str, object] = {
+            **names,
             "panel": panel,
             "n": len(part.assayed(*model.data)),
             "n_scored": 0,
