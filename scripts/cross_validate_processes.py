@@ -1,8 +1,8 @@
 """Repeat the whole search inside one batch of the outer folds."""
 
 from _job import Job, run
+from icimark.audit.resampling import batch_of
 from icimark.config.audit import AuditSettings
-from icimark.processes.batches import batch_of
 from icimark.processes.nested import cross_validate
 from icimark.processes.screen import Search
 from icimark.tsv import write_tsv

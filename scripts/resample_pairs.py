@@ -1,14 +1,14 @@
 """One batch of the folds and shuffles that audit a pair model."""
 
 from _job import Job, run
+from icimark.audit.resampling import batch_of
 from icimark.pairs.study import PairStudy
 
 
 def main(job: Job) -> None:
     name, given = job.wildcards.model, job.params.study
     study = PairStudy.load(name, job.input.train, job.input.common, given, job.threads)
-    batch, batches = map(int, job.wildcards.scatteritem.split("-of-"))
-    study.resample(batch - 1, batches).save(job.output[0])
+    study.resample(batch_of(job.wildcards.scatteritem)).save(job.output[0])
 
 
 run(main)

@@ -1,7 +1,8 @@
 """Screen one batch of the gene sets, under the true labels and under shuffled ones."""
 
 from _job import Job, run
-from icimark.processes.batches import batch_of, screen_batch
+from icimark.audit.resampling import batch_of
+from icimark.processes.batches import screen_batch
 from icimark.processes.screen import Search
 from icimark.tsv import write_tsv
 

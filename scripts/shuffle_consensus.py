@@ -1,6 +1,7 @@
 """One batch of the shuffles that audit the consensus model."""
 
 from _job import Job, run
+from icimark.audit.resampling import batch_of
 from icimark.consensus.permutation import NULL_COLUMNS, null_table
 from icimark.consensus.study import Study
 from icimark.errors import NotEstimableError
@@ -8,10 +9,10 @@ from icimark.tsv import stack, write_tsv
 
 
 def main(job: Job) -> None:
-    batch, batches = map(int, job.wildcards.scatteritem.split("-of-"))
+    shuffles = range(job.params.shuffles)[batch_of(job.wildcards.scatteritem)]
     try:
         study = Study.load(job.input.train, job.params.response, job.input.exomes)
-        null = null_table(study, range(batch - 1, job.params.shuffles, batches), job.params.seed)
+        null = null_table(study, shuffles, job.params.seed)
     except NotEstimableError:  # the job that trains the model reports why
         null = stack([], NULL_COLUMNS)
     write_tsv(null, job.output[0])

@@ -144,7 +144,7 @@ def test_batches_and_threads_change_nothing(tmp_path, exploratory):
     split = study_of(cohorts, exploratory=exploratory, threads=2, **options)
     paths = [tmp_path / f"{batch}.json" for batch in range(5)]
     for batch, path in enumerate(paths):
-        split.resample(batch, len(paths)).save(path)
+        split.resample(slice(batch, None, len(paths))).save(path)
     model, tables = whole.conclude(whole.resample())
     split_model, split_tables = split.conclude(Resamples.gather(paths))
     assert split_model == model

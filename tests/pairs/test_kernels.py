@@ -133,5 +133,7 @@ def test_highest_reversal_of_each_shuffle(n, n_genes, shuffles):
     ranks = rank_within_samples(values)
     whole = highest_reversals(ranks, labellings, 0.8)
     assert_allclose(whole, expected, atol=1e-12)
-    parts = [highest_reversals(ranks, labellings, 0.8, 2, batch, 4) for batch in range(4)]
+    parts = [
+        highest_reversals(ranks, labellings, 0.8, 2, slice(batch, None, 4)) for batch in range(4)
+    ]
     assert_array_equal(np.max(parts, axis=0), whole)

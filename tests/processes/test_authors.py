@@ -8,9 +8,9 @@ import pytest
 
 from icimark.config.processes import ProcessSettings, SelectionSettings
 from icimark.processes.classifiers import classifier
-from icimark.processes.ranking import auc_within
 from icimark.processes.selection import passes
 from icimark.processes.sets import GeneSets
+from icimark.stats.auc_within import auc_within
 from processes.authors import read_authors_data
 
 

@@ -1,12 +1,15 @@
 """The rows of audit.tsv, and the honest estimate that they give a model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from icimark.audit.resampling import permutation_p
 from icimark.models.base import Estimate
+
+TURNED_OFF = "turned off in the config"
 
 
 class Check(NamedTuple):
@@ -49,6 +52,19 @@ def nested_cv_check(model: str, fold_aucs: pd.DataFrame, n_responders: int, n_ot
         n=n_responders + n_others,
         note=f"nested cross-validation, {repeats} × {len(fold_aucs) // repeats} folds",
     )
+
+
+def permutation_check(model: str, observed: float, null: Sequence[float], note: str) -> Check:
+    """A statistic against its values under shuffled labels."""
+    if not null:
+        return Check(model, "permutation", note=TURNED_OFF)
+    p = float(permutation_p(observed, null))
+    return Check(model, "permutation", observed, p=p, n=len(null), note=note)
+
+
+def unaudited(model: str, reason: str) -> list[Check]:
+    """The rows of a model for which there was nothing to search."""
+    return [Check(model, check, note=reason) for check in ("nested_cv_auc", "permutation")]
 
 
 def honest_estimate(checks: Iterable[Check]) -> Estimate | None:

@@ -22,6 +22,18 @@ class Fold(NamedTuple):
     test: np.ndarray
 
 
+def batch_of(item: str) -> slice:
+    """The share of the work that a scattered job such as `2-of-5` does."""
+    number, batches = map(int, item.split("-of-"))
+    return slice(number - 1, None, batches)
+
+
+def count_patients(labels: ArrayLike, patients: ArrayLike) -> tuple[int, int]:
+    """The patients who respond, and the others."""
+    _, responds = _by_patient(labels, patients)
+    return int(responds.sum()), int((~responds).sum())
+
+
 def folds(
     labels: ArrayLike, patients: ArrayLike, n: int, repeats: int, seed: int
 ) -> Iterator[Fold]:
@@ -30,8 +42,7 @@ def folds(
     There are fewer than `n` in a repeat if a class has fewer patients, so that each fold holds
     both classes and has an AUC.
     """
-    patient_of = np.unique(np.asarray(patients), return_inverse=True)[1]
-    responds = np.bincount(patient_of, np.asarray(labels, bool)) * 2 >= np.bincount(patient_of)
+    patient_of, responds = _by_patient(labels, patients)
     n = min(n, int(responds.sum()), int((~responds).sum()))
     if n < 2:
         raise NotEstimableError("cross-validation needs two patients in each class")
@@ -42,6 +53,13 @@ def folds(
         for number in range(n):
             held_out = fold_of == number
             yield Fold(repeat, number, np.flatnonzero(~held_out), np.flatnonzero(held_out))
+
+
+def _by_patient(labels: ArrayLike, patients: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each sample's patient, and whether half of each patient's samples respond."""
+    patient_of = np.unique(np.asarray(patients), return_inverse=True)[1]
+    responding = np.bincount(patient_of, np.asarray(labels, bool))
+    return patient_of, 2 * responding >= np.bincount(patient_of)
 
 
 def shuffled_labels(

@@ -10,22 +10,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, honest_estimate, nested_cv_check
-from icimark.audit.resampling import folds
+from icimark.audit.checks import TURNED_OFF, Check, honest_estimate, nested_cv_check
+from icimark.audit.resampling import Fold, count_patients, folds
 from icimark.benchmark.patients import trainable
 from icimark.cohort import Cohort, patient_keys
 from icimark.comparators.tpm import log_tpm
 from icimark.config.comparison import ForestSettings
+from icimark.config.pairs import MIN_EXPRESSED
 from icimark.errors import NotEstimableError
 from icimark.models.base import Training
 from icimark.models.expression_forest import ExpressionForestModel
 from icimark.models.trees import LEAF, Tree
+from icimark.pairs.expressed import expressed_genes
 from icimark.seeds import generator
-from icimark.stats.auc import auc
+from icimark.stats.auc_within import auc_or_chance
 from icimark.stats.threshold import youden_threshold
 
 NAME = "expression_forest"
-MIN_EXPRESSED = 0.7  # the gene-pair paper's filter
 
 
 class Pool(NamedTuple):
@@ -35,11 +36,14 @@ class Pool(NamedTuple):
     levels: np.ndarray
     labels: np.ndarray
     patients: np.ndarray
+    cohorts: np.ndarray
+    zeros: np.ndarray  # each sample's level of a gene that was not detected; arrays have none
     training: tuple[Training, ...]
 
     def usable_genes(self, samples: np.ndarray | slice) -> np.ndarray:
         levels = self.levels[samples]
-        usable = ~np.isnan(levels).any(axis=0) & ((levels > 0).mean(axis=0) >= MIN_EXPRESSED)
+        usable = expressed_genes(levels, self.zeros[samples], MIN_EXPRESSED)
+        usable &= ~np.isnan(levels).any(axis=0)
         if not usable.any():
             raise NotEstimableError("no gene is expressed and measured in the training samples")
         return usable
@@ -56,11 +60,14 @@ def pool(cohorts: Sequence[Cohort], settings: ForestSettings) -> Pool:
     parts = [cohort.take(own.index) for cohort, own in zip(usable, labels, strict=True)]
     matrices = [part.expression for part in parts if part.expression is not None]
     genes = reduce(pd.Index.intersection, (matrix.index for matrix in matrices)).sort_values()
+    sizes = [len(own) for own in labels]
     return Pool(
         genes,
         np.vstack([log_tpm(part, genes) for part in parts]),
         np.concatenate(labels),
         np.concatenate([patient_keys(part.samples) for part in parts]),
+        np.repeat([part.name for part in parts], sizes),
+        np.repeat([0 if np.isfinite(part.info.zero) else -np.inf for part in parts], sizes),
         tuple(map(Training.of, usable, labels)),
     )
 
@@ -95,14 +102,13 @@ def train_forest(
     except NotEstimableError as reason:
         empty = ExpressionForestModel(name=NAME, empty=str(reason))
         return empty, [Check(NAME, "nested_cv_auc", note=str(reason))]
-    names = {used.cohort for used in data.training}
-    fitted = [
-        model.score(cohort).loc[cohort.labels(settings.response, "expression").index, "score"]
-        for cohort in cohorts
-        if cohort.name in names
-    ]
+    apparent = auc_or_chance(
+        model.score_levels(data.levels[:, data.genes.get_indexer(model.genes)]),
+        data.labels,
+        data.cohorts,
+    )
     checks = [
-        Check(NAME, "apparent_auc", auc(data.labels, np.concatenate(fitted)), n=len(data.labels)),
+        Check(NAME, "apparent_auc", apparent, n=len(data.labels)),
         _cross_validate(data, settings, n_folds, seed),
     ]
     simulated = any(cohort.info.simulated for cohort in cohorts)
@@ -124,18 +130,27 @@ def grow(
 
 def _cross_validate(data: Pool, settings: ForestSettings, n_folds: int, seed: int) -> Check:
     if not settings.repeats:
-        return Check(NAME, "nested_cv_auc", note="turned off in the config")
-    rows = []
+        return Check(NAME, "nested_cv_auc", note=TURNED_OFF)
     try:
-        for fold in folds(data.labels, data.patients, n_folds, settings.repeats, seed):
-            levels = data.levels[:, data.usable_genes(fold.train)]
-            forest = grow(levels[fold.train], data.labels[fold.train], settings.trees, seed)
-            scores = forest.predict_proba(levels[fold.test])[:, 1]
-            rows.append((fold.repeat, auc(data.labels[fold.test], scores)))
+        splits = list(folds(data.labels, data.patients, n_folds, settings.repeats, seed))
     except NotEstimableError as reason:
         return Check(NAME, "nested_cv_auc", note=str(reason))
+    rows = [(fold.repeat, _held_out_auc(data, fold, settings.trees, seed)) for fold in splits]
     aucs = pd.DataFrame(rows, columns=["repeat", "auc"])
-    return nested_cv_check(NAME, aucs, int(data.labels.sum()), int((~data.labels).sum()))
+    return nested_cv_check(NAME, aucs, *count_patients(data.labels, data.patients))
+
+
+def _held_out_auc(data: Pool, fold: Fold, trees: int, seed: int) -> float:
+    """Within cohorts, as a forest easily tells them apart, and their response rates differ."""
+    try:
+        levels = data.levels[:, data.usable_genes(fold.train)]
+    except NotEstimableError:
+        return 0.5
+    training, held_out = levels[fold.train], levels[fold.test]
+    gaps = np.isnan(held_out)  # filled as the saved model fills them
+    held_out[gaps] = np.median(training[:, gaps.nonzero()[1]], axis=0)
+    scores = grow(training, data.labels[fold.train], trees, seed).predict_proba(held_out)[:, 1]
+    return auc_or_chance(scores, data.labels[fold.test], data.cohorts[fold.test])
 
 
 def _as_lists(tree: Any, splits: list[tuple[int, float]]) -> Tree:

@@ -11,12 +11,13 @@ Stability = Annotated[float, Field(ge=0.5, lt=1)]
 Reversal = Annotated[float, Field(gt=0, le=1)]
 
 EXPLORATORY_SUFFIX = "_exploratory"
+MIN_EXPRESSED = 0.7
 
 
 class SearchSettings(Settings):
     """The method, whatever the data."""
 
-    min_expressed: Share = 0.7
+    min_expressed: Share = MIN_EXPRESSED
     """Keep the genes that are above zero in at least this share of the training samples."""
     impute_neighbours: int = Field(1, ge=0, le=100)
     """Fill a missing value from this many nearest genes; 0 drops genes with a missing value."""

@@ -9,7 +9,7 @@ import pandas as pd
 from icimark.cohort import Cohort, patient_keys
 from icimark.consensus.nested import Labelling, Transfer, shares_by_merit
 from icimark.models.consensus_tmb import log_burden
-from icimark.stats.auc import auc_rows
+from icimark.stats.auc_within import auc_within
 
 # The weight of burden against expression, when both have unit variance.
 BURDEN_GRID = np.array([0, 0.5, 1, 1.5])
@@ -45,7 +45,7 @@ def blend(
     _, scores_of, burdens_of = zip(*cohorts, strict=True)
     spread = _spread_within(burdens_of)
     weights = BURDEN_GRID * (_spread_within(scores_of) / spread if spread > 1e-9 else 0)
-    aucs = [auc_rows(y, (x + np.outer(weights, burden)).round(10)) for y, x, burden in cohorts]
+    aucs = [auc_within((x + np.outer(weights, burden)).round(10), y) for y, x, burden in cohorts]
     centre = np.mean([burden.mean() for burden in burdens_of])
     return Blend(float(centre), float(shares_by_merit(np.mean(aucs, axis=0)) @ weights))
 

@@ -16,7 +16,7 @@ from icimark.consensus.designs import CANDIDATES, GRIDS, Designs
 from icimark.consensus.features import Features, choose_features, gene_profile
 from icimark.consensus.ranks import ranked_levels
 from icimark.response import ResponseRule
-from icimark.stats.auc import auc_rows
+from icimark.stats.auc_within import auc_within
 
 Labelling = Sequence[np.ndarray]
 
@@ -87,7 +87,7 @@ def candidate_aucs(loop: Sequence[Transfer], labels: Labelling) -> np.ndarray:
     """Each candidate's mean AUC over a loop. With no cohort to leave out, all are alike."""
     if not loop:
         return np.full(len(CANDIDATES), 0.5)
-    return np.mean([auc_rows(labels[place], scores.round(10)) for place, scores in loop], axis=0)
+    return np.mean([auc_within(scores.round(10), labels[place]) for place, scores in loop], axis=0)
 
 
 def candidate_shares(loop: Sequence[Transfer], labels: Labelling) -> np.ndarray:

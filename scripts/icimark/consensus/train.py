@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, honest_estimate
-from icimark.audit.resampling import permutation_p
+from icimark.audit.checks import Check, honest_estimate, permutation_check, unaudited
 from icimark.benchmark.unseen import HELD_OUT_COLUMNS
 from icimark.cohort import patient_keys
 from icimark.consensus.designs import CANDIDATES
@@ -59,10 +58,12 @@ def train_consensus(study: Study, null: pd.DataFrame) -> Trained:
             models[name] = nothing.models[name]
             checks += [check for check in nothing.checks if check.model == name]
             continue
+        shuffled = null.loc[null["model"] == name, "auc"].tolist()
+        statistic = f"nested mean AUC against {len(shuffled):,} shuffles within cohorts"
         audit = [
             _nested_check(name, outer),
             _apparent_check(name, _labelled(study, apparent, name)),
-            _permutation_check(name, observed[name], null.loc[null["model"] == name, "auc"]),
+            permutation_check(name, observed[name], shuffled, statistic),
         ]
         # Midway between the classes. Youden's cut wanders along a ROC curve as flat as these.
         threshold = round(float(outer.groupby("responded")["score"].mean().mean()), 4)
@@ -84,7 +85,7 @@ def found_nothing(reason: str) -> Trained:
         PLAIN: plain,
         WITH_TMB: ConsensusTmbModel(name=WITH_TMB, empty=reason, expression=plain),
     }
-    checks = [Check(name, "nested_cv_auc", note=reason) for name in models]
+    checks = [check for name in models for check in unaudited(name, reason)]
     held_out, designs, null = (
         stack([], c) for c in (HELD_OUT_COLUMNS, DESIGN_COLUMNS, NULL_COLUMNS)
     )
@@ -140,14 +141,6 @@ def _apparent_check(name: str, fitted: pd.DataFrame) -> Check:
     aucs = [auc(cohort["responded"], cohort["score"]) for _, cohort in fitted.groupby("cohort")]
     mean = round(float(np.mean(aucs)), 6)
     return Check(name, "apparent_auc", mean, n=len(fitted), note="mean over the training cohorts")
-
-
-def _permutation_check(name: str, observed: float, null: pd.Series) -> Check:
-    if null.empty:
-        return Check(name, "permutation", note="turned off in the config")
-    note = f"nested mean AUC against {len(null):,} shuffles within cohorts"
-    p = float(permutation_p(observed, null))
-    return Check(name, "permutation", observed, p=p, n=len(null), note=note)
 
 
 def _design_table(study: Study, loops: Mapping[int | None, Sequence[Transfer]]) -> pd.DataFrame:

@@ -48,7 +48,7 @@ class ConsensusModel(Model):
         return self.terms(cohort).explanation()
 
     def terms(self, cohort: Cohort) -> Terms:
-        require_orderable(self, cohort)
+        require_orderable(cohort)
         genes = pd.Index(list(self.features))
         levels = ranked_levels(cohort, genes, self.anchors)
         first, second = (genes.get_indexer([pair[side] for pair in self.pairs]) for side in (0, 1))

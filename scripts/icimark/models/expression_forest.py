@@ -9,8 +9,15 @@ from pydantic import model_validator
 from icimark.cohort import Cohort, DataType
 from icimark.comparators.tpm import log_tpm
 from icimark.models.base import Model
-from icimark.models.terms import Number, Terms, measured_samples, require_genes, require_orderable
-from icimark.models.trees import Tree
+from icimark.models.terms import (
+    Number,
+    Terms,
+    measured_samples,
+    require_genes,
+    require_orderable,
+    two_thirds_of,
+)
+from icimark.models.trees import Tree, check_trees
 
 
 class ExpressionForestModel(Model):
@@ -29,10 +36,7 @@ class ExpressionForestModel(Model):
 
     @model_validator(mode="after")
     def _check_trees(self) -> Self:
-        if not self.trees and not self.empty:
-            raise ValueError("it has no trees")
-        if any(max(tree.feature) >= len(self.splits) for tree in self.trees):
-            raise ValueError("a tree asks about a split that the model does not list")
+        check_trees(self.trees, len(self.splits), "split", empty=bool(self.empty))
         if any(gene not in self.medians for gene, _ in self.splits):
             raise ValueError("a gene has no median")
         return self
@@ -42,37 +46,43 @@ class ExpressionForestModel(Model):
         return tuple(sorted(self.medians))
 
     def score(self, cohort: Cohort) -> pd.DataFrame:
-        levels, above, enough = self._answers(cohort)
-        total = sum((tree.predict(above) for tree in self.trees), np.zeros(len(above)))
+        levels, enough = self._levels(cohort)
         columns = {
-            "score": np.where(enough, total / max(len(self.trees), 1), np.nan),
+            "score": np.where(enough, self.score_levels(levels), np.nan),
             "features_used": (~np.isnan(levels)).sum(axis=1),
         }
         return pd.DataFrame(columns, index=measured_samples(cohort))
 
+    def score_levels(self, levels: np.ndarray) -> np.ndarray:
+        """The score of each row of log2(TPM + 1), samples by `genes`."""
+        above = self._answers(levels)
+        total = sum((tree.predict(above) for tree in self.trees), np.zeros(len(above)))
+        return total / max(len(self.trees), 1)
+
     def explain(self, cohort: Cohort) -> pd.DataFrame:
         """Each step down a tree is put down to the gene asked about."""
-        levels, above, enough = self._answers(cohort)
-        gene_of = self._gene_of_split()
+        levels, enough = self._levels(cohort)
+        above, gene_of = self._answers(levels), self._gene_of_split()
         moved = np.zeros(levels.shape)
         for tree in self.trees:
-            value = np.array(tree.value) / len(self.trees)
-            so_far = np.full(len(above), value[0])
-            for samples, splits, nodes in tree.steps(above):
-                moved[samples, gene_of[splits]] += value[nodes] - so_far[samples]
-                so_far[samples] = value[nodes]
+            for rows, splits, change in tree.changes(above):
+                moved[rows, gene_of[splits]] += change / len(self.trees)
         samples = measured_samples(cohort)
         return Terms(samples, self.genes, self._filled(levels), moved, enough).explanation()
 
-    def _answers(self, cohort: Cohort) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The genes' levels, the answers to the splits, and which samples have enough genes."""
-        require_orderable(self, cohort)
+    def _levels(self, cohort: Cohort) -> tuple[np.ndarray, np.ndarray]:
+        """The genes' levels, and which samples have enough genes."""
+        require_orderable(cohort)
         levels = log_tpm(cohort, self.genes)
-        enough = 3 * (~np.isnan(levels)).sum(axis=1) >= 2 * len(self.genes)
+        enough = (~np.isnan(levels)).sum(axis=1) >= two_thirds_of(len(self.genes))
         require_genes(self, cohort, enough, "two thirds of its genes")
+        return levels, enough
+
+    def _answers(self, levels: np.ndarray) -> np.ndarray:
+        """Samples by splits."""
         # scikit-learn chose the cuts between values in single precision.
         asked = self._filled(levels).astype(np.float32)[:, self._gene_of_split()]
-        return levels, asked > np.array([cut for _, cut in self.splits]), enough
+        return asked > np.array([cut for _, cut in self.splits])
 
     def _filled(self, levels: np.ndarray) -> np.ndarray:
         return np.where(np.isnan(levels), [self.medians[gene] for gene in self.genes], levels)

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from icimark.cohort import Cohort, DataType
 from icimark.errors import NotEstimableError, listing
 from icimark.models.base import Model
+from icimark.models.terms import require_orderable, two_thirds_of
 
 
 class PairModel(Model):
@@ -82,7 +83,7 @@ class PairModel(Model):
 
     @property
     def _fewest_usable(self) -> int:
-        return max(1, -(-2 * len(self.pairs) // 3))
+        return max(1, two_thirds_of(len(self.pairs)))
 
     def _expression(self, cohort: Cohort) -> pd.DataFrame:
         if self.empty:
@@ -93,11 +94,3 @@ class PairModel(Model):
     def _votes(self, differences: np.ndarray) -> np.ndarray:
         """1 for responder, 0 for non-responder, and NaN where a pair is not usable."""
         return np.heaviside(-differences, float(self.ties == "responder"))
-
-
-def require_orderable(cohort: Cohort) -> None:
-    if not cohort.info.orderable:
-        raise NotEstimableError(
-            f"the values of {cohort.name} are centred gene by gene, so the order of two genes "
-            "within a sample means nothing"
-        )

@@ -9,7 +9,14 @@ from pydantic import Field, model_validator
 from icimark.cohort import Cohort, DataType
 from icimark.comparators.tpm import by_sample, log_tpm
 from icimark.models.base import Model
-from icimark.models.terms import Number, Terms, measured_samples, require_genes, require_orderable
+from icimark.models.terms import (
+    Number,
+    Terms,
+    measured_samples,
+    require_genes,
+    require_orderable,
+    two_thirds_of,
+)
 
 
 class SignatureModel(Model):
@@ -61,7 +68,7 @@ class SignatureModel(Model):
         return Terms(measured_samples(cohort), features, values, contributions, enough)
 
     def _orderings(self, cohort: Cohort) -> np.ndarray:
-        require_orderable(self, cohort)
+        require_orderable(cohort)
         first, second = (
             by_sample(cohort.expression_of(side)) for side in zip(*self.pairs, strict=True)
         )
@@ -78,4 +85,4 @@ class SignatureModel(Model):
 
 
 def _two_thirds(usable: np.ndarray) -> np.ndarray:
-    return 3 * usable.sum(axis=1) >= 2 * usable.shape[1]
+    return usable.sum(axis=1) >= two_thirds_of(usable.shape[1])

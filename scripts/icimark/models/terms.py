@@ -23,9 +23,9 @@ class Terms(NamedTuple):
     contributions: np.ndarray
     enough: np.ndarray  # whether each sample has enough features for a score
 
-    def scores(self, base: float = 0.0) -> pd.DataFrame:
+    def scores(self) -> pd.DataFrame:
         """What `Model.score` gives."""
-        total = base + np.nansum(np.ascontiguousarray(self.contributions), axis=1)
+        total = np.nansum(np.ascontiguousarray(self.contributions), axis=1)
         used = (~np.isnan(self.values)).sum(axis=1)
         columns = {"score": np.where(self.enough, total, np.nan), "features_used": used}
         return pd.DataFrame(columns, index=self.samples)
@@ -50,11 +50,16 @@ def measured_samples(cohort: Cohort) -> pd.Index:
     return cohort.expression_of([]).columns
 
 
-def require_orderable(model: Model, cohort: Cohort) -> None:
+def two_thirds_of(n: int) -> int:
+    """The fewest of a model's n features that a sample needs for a score."""
+    return -(-2 * n // 3)
+
+
+def require_orderable(cohort: Cohort) -> None:
     if not cohort.info.orderable:
         raise NotEstimableError(
-            f"{model.name} compares genes within a sample, which means nothing once each gene "
-            "has been centred"
+            f"the values of {cohort.name} are centred gene by gene, so the order of two genes "
+            "within a sample means nothing"
         )
 
 

@@ -1,6 +1,6 @@
 """A random forest or boosted trees on the mutations in a gene set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -49,6 +49,22 @@ class Tree(Record):
             leaves[samples] = nodes
         return np.array(self.value)[leaves]
 
+    def changes(self, mutated: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """As `steps`, with the change in each sample's value in place of its new node."""
+        value = np.array(self.value)
+        so_far = np.full(len(mutated), value[0])
+        for samples, genes, nodes in self.steps(mutated):
+            yield samples, genes, value[nodes] - so_far[samples]
+            so_far[samples] = value[nodes]
+
+
+def check_trees(trees: Sequence[Tree], n_features: int, feature: str, *, empty: bool) -> None:
+    """Refuse trees that could not score a sample. `feature` is the model's word for one."""
+    if not trees and not empty:
+        raise ValueError("it has no trees")
+    if any(max(tree.feature) >= n_features for tree in trees):
+        raise ValueError(f"a tree asks about a {feature} that the model does not list")
+
 
 class TreeModel(ProcessModel):
     """The score is a probability of response.
@@ -65,10 +81,7 @@ class TreeModel(ProcessModel):
 
     @model_validator(mode="after")
     def _check_trees(self) -> Self:
-        if not self.trees and not self.empty:
-            raise ValueError("it has no trees")
-        if any(max(tree.feature) >= len(self.features) for tree in self.trees):
-            raise ValueError("a tree asks about a gene that the model does not list")
+        check_trees(self.trees, len(self.features), "gene", empty=bool(self.empty))
         if len(self.importances) != len(self.features):
             raise ValueError("it needs one importance for each gene")
         return self
@@ -84,11 +97,8 @@ class TreeModel(ProcessModel):
         """Each step down a tree is put down to the gene asked about. Boosting's are log-odds."""
         total = np.zeros(mutated.shape)
         for tree in self.trees:
-            value = np.array(tree.value)
-            so_far = np.full(len(mutated), value[0])
-            for samples, genes, nodes in tree.steps(mutated):
-                total[samples, genes] += value[nodes] - so_far[samples]
-                so_far[samples] = value[nodes]
+            for samples, genes, change in tree.changes(mutated):
+                total[samples, genes] += change
         return total / len(self.trees) if self.method == "forest" else total
 
 

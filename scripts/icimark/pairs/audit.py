@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, nested_cv_check
-from icimark.audit.resampling import Fold, folds, permutation_p, shuffled_labels
+from icimark.audit.checks import TURNED_OFF, Check, nested_cv_check, permutation_check
+from icimark.audit.resampling import Fold, count_patients, folds, shuffled_labels
 from icimark.config.audit import AuditSettings
 from icimark.config.pairs import SearchSettings
 from icimark.errors import NotEstimableError
@@ -17,7 +17,7 @@ from icimark.models.pairs import PairModel
 from icimark.pairs.discover import Search
 from icimark.pairs.permutation import highest_reversals
 from icimark.pairs.training import TrainingSet
-from icimark.stats.auc import auc
+from icimark.stats.auc_within import auc_or_chance
 
 
 class FoldResult(NamedTuple):
@@ -88,13 +88,7 @@ def auc_on(data: TrainingSet, model: PairModel) -> float:
     score well. A sample with no score stays in, undecided, as leaving it out would flatter too.
     """
     scores = model.vote(data.expression_of(model.genes))["score"].fillna(0.5).to_numpy()
-    aucs, weights = [], []
-    for rows in data.samples.groupby("cohort").indices.values():
-        responds = data.responds[rows]
-        if comparisons := responds.sum() * (~responds).sum():
-            aucs.append(auc(responds, scores[rows]))
-            weights.append(comparisons)
-    return float(np.average(aucs, weights=weights)) if aucs else 0.5
+    return auc_or_chance(scores, data.responds, data.samples["cohort"].to_numpy())
 
 
 def resample(
@@ -102,8 +96,7 @@ def resample(
     search: Search,
     audit: AuditSettings,
     seed: int,
-    batch: int = 0,
-    batches: int = 1,
+    batch: slice = slice(None),
 ) -> Resamples:
     """One batch's share of the folds, and of the pairs under all shuffles."""
     patients = np.unique(data.samples["patient"], return_inverse=True)[1]
@@ -117,17 +110,18 @@ def resample(
                 for number in range(audit.permutations)
             ]
         )
-        share = search.threads, batch, batches
         stability = search.settings.stability
-        null = highest_reversals(search.ranks, labellings, stability, *share).tolist()
+        null = highest_reversals(
+            search.ranks, labellings, stability, search.threads, batch
+        ).tolist()
     try:
-        mine = list(folds(data.responds, patients, audit.folds, audit.repeats, seed))
+        all_folds = list(folds(data.responds, patients, audit.folds, audit.repeats, seed))
     except NotEstimableError as error:
         return Resamples([], null, str(error))
     kinds = (False, True) if search.wants_exploratory else (False,)
     results = (
         result
-        for fold in mine[batch::batches]
+        for fold in all_folds[batch]
         for result in run_fold(data, fold, search.settings, kinds, search.threads)
     )
     return Resamples(sorted(results), null)
@@ -143,10 +137,11 @@ def checks(
         yield Check(name, "apparent_auc", auc_on(data, model), n=len(data.samples), note=note)
 
     if results.empty:
-        yield Check(name, "nested_cv_auc", note=resamples.note or "turned off in the config")
+        yield Check(name, "nested_cv_auc", note=resamples.note or TURNED_OFF)
     else:
-        patients = data.samples.groupby("responds")["patient"].nunique()
-        yield nested_cv_check(name, results, int(patients[True]), int(patients[False]))
+        yield nested_cv_check(
+            name, results, *count_patients(data.responds, data.samples["patient"])
+        )
         without = (results["pairs"].map(len) == 0).mean()
         note = "their share; each counts as an AUC of 0.5"
         yield Check(name, "folds_without_model", without, n=len(results), note=note)
@@ -159,13 +154,10 @@ def checks(
             note = "the share of folds that chose a pair of the model, on average"
             yield Check(name, "chosen_share", share, n=len(results), note=note)
 
-    if not resamples.null:
-        yield Check(name, "permutation", note="turned off in the config")
-    elif not search.cells.counts.any():
-        yield Check(name, "permutation", note="no pair is stable")
-    else:
-        cells = search.cells
+    cells = search.cells
+    if cells.counts.any():
         highest = float(cells.reversal(cells.margin[cells.counts > 0].max()))
-        p = float(permutation_p(highest, resamples.null))
         note = "the highest reversal rate of any stable pair, against shuffled labels"
-        yield Check(name, "permutation", highest, p=p, n=len(resamples.null), note=note)
+        yield permutation_check(name, highest, resamples.null, note)
+    else:
+        yield Check(name, "permutation", note="no pair is stable")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from icimark.errors import IcimarkError
-from icimark.kernels import threaded_map
-from icimark.pairs.kernels import STEP, count_orders, counter_depth
-from icimark.pairs.lanes import LANES, lane_rows
+from icimark.kernels import kernel, threaded_map
+from icimark.pairs.counters import STEP, add_rows, clear, counter_depth
+from icimark.pairs.lanes import LANES, lane_rows, load, none, store
 
 MAX_GENES = 65_000  # ranks, and counts of samples, are 16-bit numbers
 MAX_SAMPLES = 20_000
@@ -32,6 +32,15 @@ def rank_within_samples(values: np.ndarray, threads: int = 1) -> np.ndarray:
 
     threaded_map(rank, range(threads), threads)
     return ranks
+
+
+def deal(items: Sequence[int], hands: int) -> list[list[int]]:
+    """Shares of about equal work, when the work falls from the first item to the last."""
+    turns = 2 * hands
+    return [
+        [item for index, item in enumerate(items) if index % turns in (hand, turns - 1 - hand)]
+        for hand in range(hands)
+    ]
 
 
 class Blocks:
@@ -70,5 +79,56 @@ class Blocks:
         for first in starts:
             genes = np.flatnonzero(self._high > self._low[first]).astype(np.uint16)
             for part, counter in zip(parts, counters, strict=True):
-                count_orders(part, first, genes, counter, table, rows, below)
+                _count_orders(part, first, genes, counter, table, rows, below)
             yield first, genes, [counter[: len(genes)] for counter in counters]
+
+
+@kernel
+def _count_orders(
+    ranks: np.ndarray,
+    first: int,
+    genes: np.ndarray,
+    counters: np.ndarray,
+    table: np.ndarray,
+    rows: np.ndarray,
+    below: np.ndarray,
+) -> None:
+    """Count the samples with a > b, for each a in `genes` and the 512 genes b from `first` on.
+
+    In one sample, the genes of the block that lie below a are always its lowest so many. So a
+    table of those 513 sets turns 512 comparisons into one look-up. The samples are taken a few
+    at a time, so that their tables stay in the cache.
+    """
+    at_once, width = rows.shape[0], min(LANES, ranks.shape[1] - first)
+    for start in range(0, len(ranks), at_once):
+        n = min(at_once, len(ranks) - start)
+        for s in range(at_once):
+            if s >= n:
+                for i in range(len(genes)):
+                    rows[s, i] = 0  # the set of no genes
+                continue
+            rank, empty = ranks[start + s], s * (LANES + 1)
+            # below[r] becomes the row of the set of the block's genes whose rank is under r.
+            for r in range(len(below)):
+                below[r] = 0
+            for lane in range(width):
+                below[rank[first + lane] + 1] += 1
+            row = empty
+            for r in range(len(below)):
+                row += below[r]
+                below[r] = row
+            # Each gene enters the first set that holds it, and each set joins the next.
+            clear(table[empty : empty + width + 1])
+            for lane in range(width):
+                bit = np.uint64(1) << np.uint64(lane & 63)
+                table[below[rank[first + lane]] + 1, lane >> 6] |= bit
+            lower = none()
+            for size in range(width + 1):
+                lower = lower | load(table, empty + size)
+                store(table, empty + size, lower)
+            for i in range(len(genes)):
+                rows[s, i] = below[rank[genes[i]]]
+        for i in range(len(genes)):
+            if start == 0:
+                clear(counters[i])
+            add_rows(counters[i], table, rows[:, i], n)

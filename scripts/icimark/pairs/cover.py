@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from icimark.kernels import pack_bits, threaded_map
-from icimark.pairs.kernels import STEP, counter_depth, grow_combinations
-from icimark.pairs.lanes import LANES, WORDS, lane_rows
+from icimark.kernels import inlined, kernel, pack_bits, threaded_map
+from icimark.pairs.counters import STEP, add_rows, at_least, clear, counter_depth
+from icimark.pairs.lanes import LANES, WORDS, any_set, lane_rows, lowest_bit, word_of
 
 _STARTS_AT_ONCE = 4096
 
@@ -32,7 +32,56 @@ def count_combinations(
         uncovered = np.empty(len(coverable) + STEP, np.uint16)
         for start in range(0, len(a), _STARTS_AT_ONCE)[hand::threads]:
             stop = min(start + _STARTS_AT_ONCE, len(a))
-            grow_combinations(covers, start, stop, held, counter, uncovered)
+            _grow_combinations(covers, start, stop, held, counter, uncovered)
         return held
 
     return np.sum(threaded_map(grow, range(threads), threads), axis=0)
+
+
+@kernel
+def _grow_combinations(
+    covers: np.ndarray,
+    start: int,
+    stop: int,
+    held: np.ndarray,
+    counter: np.ndarray,
+    uncovered: np.ndarray,
+) -> None:
+    """From each candidate in start:stop, add the first that covers the most, until all is covered.
+
+    `covers[g, s]` says which candidates of group g cover sample s. Some candidate covers each
+    sample, and a last row is zeros. `held` counts the combinations that hold each candidate.
+    """
+    for origin in range(start, stop):
+        n, added = covers.shape[1] - 1, origin
+        for s in range(n):
+            uncovered[s] = s
+        while n:
+            held[added] += 1
+            n = _keep_uncovered(covers, added, uncovered, n)
+            gain, group = 0, 0
+            while gain < n and group < len(covers):
+                clear(counter)
+                add_rows(counter, covers[group], uncovered, n)
+                better = at_least(counter, gain + 1)
+                while any_set(better):
+                    word = 0
+                    while not word_of(better, word):
+                        word += 1
+                    added = group * LANES + word * 64 + lowest_bit(word_of(better, word))
+                    gain += 1
+                    better = at_least(counter, gain + 1)
+                group += 1
+
+
+@inlined
+def _keep_uncovered(covers: np.ndarray, candidate: int, samples: np.ndarray, n: int) -> int:
+    """Cut samples[:n] to those that the candidate does not cover. Gives how many are left."""
+    group, lane = covers[candidate >> 9], candidate & LANES - 1
+    left = 0
+    for i in range(n):
+        samples[left] = samples[i]
+        left += int(not group[samples[i], lane >> 6] & np.uint64(1) << np.uint64(lane & 63))
+    for i in range(STEP):
+        samples[left + i] = len(group) - 1
+    return left

@@ -1,8 +1,7 @@
 """512 bits that a kernel handles as one value, with `&`, `|`, `^` and `~`.
 
 LLVM maps the value to whatever registers the processor has: one of AVX-512, two of AVX2, four of
-NEON. Each operation here is a few LLVM instructions. Numba's cache does not watch this file, so
-touch `kernels.py` after changing it.
+NEON. Each operation here is a few LLVM instructions.
 """
 
 import operator

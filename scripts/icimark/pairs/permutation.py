@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from icimark.kernels import pack_bits, threaded_map
-from icimark.pairs.blocks import Blocks
-from icimark.pairs.kernels import STEP, counter_depth, most_responders
-from icimark.pairs.lanes import LANES, WORDS, lane_rows
-from icimark.pairs.scan import deal, fewest_stable
+from icimark.kernels import inlined, kernel, pack_bits, popcount, threaded_map
+from icimark.pairs.blocks import Blocks, deal
+from icimark.pairs.cells import fewest_stable
+from icimark.pairs.counters import STEP, add_rows, at_least, clear, counter_depth, raise_to
+from icimark.pairs.lanes import LANES, WORDS, at_most, lane_rows, load, lowest_bit, word_of
 
 NO_STABLE_PAIR = -1.0  # no reversal rate is lower
 _SHUFFLES_AT_ONCE = 4 * LANES
@@ -25,8 +25,7 @@ def highest_reversals(
     labellings: np.ndarray,
     stability: float,
     threads: int = 1,
-    batch: int = 0,
-    batches: int = 1,
+    batch: slice = slice(None),
 ) -> np.ndarray:
     """One rate for each row of `labellings`, which is True for responders.
 
@@ -43,7 +42,7 @@ def highest_reversals(
             [_Shuffles(part, stability).search(blocks, by_gene, starts) for part in parts]
         )
 
-    shares = deal(deal(blocks.starts, batches)[batch], threads)
+    shares = deal(blocks.starts[batch], threads)
     return np.max(threaded_map(search, shares, threads), axis=0)
 
 
@@ -72,7 +71,7 @@ class _Shuffles:
             if not len(useful):
                 break
             pairs = by_gene, real, first, genes, totals, self.n - useful[-1], self.n - useful[0]
-            most_responders(*pairs, self.table, highest, seen, counter, samples)
+            _most_responders(*pairs, self.table, highest, seen, counter, samples)
             rates = self._rates(exceptions[seen], self._sums(highest[seen]))
             best = rates.max(axis=0, initial=NO_STABLE_PAIR)
         return best
@@ -88,3 +87,63 @@ class _Shuffles:
         bits = np.unpackbits(counters.view(np.uint8), axis=-1, bitorder="little")
         sums = np.einsum("zgbl,b->zgl", bits, 1 << np.arange(bits.shape[2], dtype=np.int16))
         return sums.reshape(len(counters), len(self.table) * LANES)[:, : self.size]
+
+
+@kernel
+def _most_responders(
+    by_gene: np.ndarray,
+    real: np.ndarray,
+    first: int,
+    genes: np.ndarray,
+    totals: np.ndarray,
+    least: int,
+    most: int,
+    shuffles: np.ndarray,
+    highest: np.ndarray,
+    seen: np.ndarray,
+    counter: np.ndarray,
+    samples: np.ndarray,
+) -> None:
+    """Over the pairs with z exceptions, find the most that are responders in each shuffle.
+
+    An exception is a sample with a <= b. Only pairs whose count in `totals` lies from `least` to
+    `most` are visited. The answer goes to the counters `highest[z]`, and `seen[z]` is set.
+    `shuffles[g, s]` says in which shuffles of group g sample s responds; a last row is zeros.
+    `by_gene` has each gene's ranks padded to a multiple of 64, and `real` masks off the padding.
+    """
+    for i in range(len(genes)):
+        visited = at_least(totals[i], least) & ~at_least(totals[i], most + 1)
+        for word in range(WORDS):
+            left = word_of(visited, word)
+            while left:
+                b = first + word * 64 + lowest_bit(left)
+                left &= left - np.uint64(1)
+                blank = shuffles.shape[1] - 1
+                z = _list_exceptions(by_gene[genes[i]], by_gene[b], real, samples, blank)
+                seen[z] = True
+                for group in range(len(shuffles)):
+                    clear(counter)
+                    add_rows(counter, shuffles[group], samples, z)
+                    raise_to(highest[z, group], counter)
+
+
+@inlined
+def _list_exceptions(
+    a: np.ndarray, b: np.ndarray, real: np.ndarray, samples: np.ndarray, blank: int
+) -> int:
+    """List the samples with a <= b, then `blank`s. Gives how many. It needs 16 spare places."""
+    n = 0
+    for word in range(len(real)):
+        low = at_most(load(a, 2 * word), load(b, 2 * word))
+        high = at_most(load(a, 2 * word + 1), load(b, 2 * word + 1))
+        left = (low | high << np.uint64(32)) & real[word]
+        end = n + popcount(left)
+        while left:  # overshoots, as a loop of unforeseeable length stalls the processor
+            for i in range(2 * STEP):
+                samples[np.uint64(n + i)] = word * 64 + lowest_bit(left)
+                left &= left - np.uint64(1)
+            n += 2 * STEP
+        n = end
+    for i in range(STEP):
+        samples[n + i] = blank
+    return n

@@ -1,100 +1,32 @@
-"""Steps 1 to 3: the stable, reversed and candidate pairs among all ordered pairs of genes.
+"""The scan of all ordered pairs of genes.
 
-A pair's fate depends only on its cell: x, the non-responders with a > b, and y, the responders
-with a > b. So the scan counts the pairs in each cell, tests each cell once, and lists only the
-pairs of the cells that pass.
+It counts the stable pairs in each of the `cells`, and then lists only those of the cells that pass.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import cached_property
-from math import ceil, floor
+from typing import Any
 
 import numpy as np
 
-from icimark.config.pairs import SearchSettings
-from icimark.kernels import threaded_map
-from icimark.pairs.blocks import Blocks
-from icimark.pairs.kernels import list_pairs, tally
-from icimark.pairs.lanes import LANES, lane_rows
-from icimark.stats.fdr import benjamini_hochberg
-from icimark.stats.fisher import fisher_table, significant
+from icimark.kernels import inlined, kernel, threaded_map
+from icimark.pairs.blocks import Blocks, deal
+from icimark.pairs.cells import Cells, fewest_stable
+from icimark.pairs.counters import at_least, unpack
+from icimark.pairs.lanes import (
+    LANES,
+    SHORTS,
+    WORDS,
+    add_popcounts,
+    any_set,
+    lane_rows,
+    load,
+    lowest_bit,
+    none,
+    store,
+    word_of,
+)
 
-_CORNER = 10, 14  # the cells that `tally` counts in bulk; any size gives the same counts
-
-
-def as_written(share: float) -> Fraction:
-    """0.7 as seven tenths, so that a count which meets a threshold exactly is judged exactly."""
-    return Fraction(share).limit_denominator(10**9)
-
-
-def fewest_stable(stability: float, n_others: int) -> int:
-    """The fewest non-responders that are more than this share of them."""
-    return floor(as_written(stability) * n_others) + 1
-
-
-class Cells:
-    """The stable pairs, counted by cell. Every array here is indexed [x, y]."""
-
-    def __init__(self, counts: np.ndarray, stability: float) -> None:
-        self.n_others, self.n_responders = counts.shape[0] - 1, counts.shape[1] - 1
-        x, y = np.ogrid[: counts.shape[0], : counts.shape[1]]
-        self.counts = counts * (x >= fewest_stable(stability, self.n_others))
-        # The reversal rate times both class sizes: a whole number.
-        self.margin = x * self.n_responders - y * self.n_others
-
-    @property
-    def p(self) -> np.ndarray:
-        return fisher_table(self.n_others, self.n_responders)
-
-    @cached_property
-    def q(self) -> np.ndarray:
-        """The p-values, adjusted over all stable pairs."""
-        return benjamini_hochberg(self.p.ravel(), self.counts.ravel()).reshape(self.p.shape)
-
-    def reversal(self, margin: np.ndarray) -> np.ndarray:
-        return margin / (self.n_others * self.n_responders)
-
-    def candidates(self, settings: SearchSettings) -> np.ndarray:
-        least = ceil(as_written(settings.reversal) * self.n_others * self.n_responders)
-        tested = self.q if settings.significance == "fdr" else self.p
-        return significant(tested, settings.alpha) & (self.margin >= least)
-
-    def count(self, cells: np.ndarray) -> int:
-        return int(self.counts[cells].sum())
-
-    def funnel(self, settings: SearchSettings) -> dict[str, int]:
-        return {
-            "stable": int(self.counts.sum()),
-            "reversed_raw": self.count(significant(self.p, settings.alpha)),
-            "reversed_fdr": self.count(significant(self.q, settings.alpha)),
-            "candidates": self.count(self.candidates(settings)),
-        }
-
-    def why_no_candidates(self, settings: SearchSettings) -> str:
-        """The step at which the last pair fell."""
-        found = self.funnel(settings)
-        test = "FDR" if settings.significance == "fdr" else "unadjusted p"
-        passing = found["reversed_fdr" if settings.significance == "fdr" else "reversed_raw"]
-        if not found["stable"]:
-            return "no candidates: no pair is stable"
-        if not passing:
-            return (
-                f"no candidates: none of {found['stable']:,} stable pairs is reversed at "
-                f"{test} < {settings.alpha:g}"
-            )
-        return (
-            f"no candidates: none of {passing:,} reversed pairs has a reversal rate of "
-            f"{settings.reversal:g}"
-        )
-
-    def strongest(self, cells: np.ndarray, n: int) -> np.ndarray:
-        """These cells, from the highest reversal rate down to the one that makes `n` pairs."""
-        filled = cells & (self.counts > 0)
-        margins, counts = self.margin[filled], self.counts[filled]
-        order = np.argsort(-margins)
-        last = np.searchsorted(counts[order].cumsum(), n)
-        return filled & (self.margin >= margins[order[last]]) if last < len(order) else filled
+_CORNER = 10, 14  # the cells that `_tally` counts in bulk; any size gives the same counts
 
 
 class Scan:
@@ -119,7 +51,7 @@ class Scan:
         masks, sums = lane_rows(height + width), np.empty((2, LANES), np.uint16)
         for first, genes, counters in self._blocks.counted(starts, slice(n1), slice(n1, None)):
             margins = np.empty(len(genes), np.int32)
-            tally(*counters, self._stable, counts, corner, margins, masks, sums)
+            _tally(*counters, self._stable, counts, corner, margins, masks, sums)
             self._margins[first // LANES, genes] = margins
         counts[::-1, ::-1][:height, :width] = corner.sum(axis=2)
         return counts
@@ -145,14 +77,89 @@ class Scan:
         if len(found):
             block, gene = np.nonzero(self._margins >= self.cells.margin[cells].min())
             tiles = np.column_stack([gene, block * LANES])
-            list_pairs(self._blocks.ranks, tiles, cells, found, np.empty((2, LANES), np.uint16))
+            _list_pairs(self._blocks.ranks, tiles, cells, found, np.empty((2, LANES), np.uint16))
         return found
 
 
-def deal(items: Sequence[int], hands: int) -> list[list[int]]:
-    """Shares of about equal work, when the work falls from the first item to the last."""
-    turns = 2 * hands
-    return [
-        [item for index, item in enumerate(items) if index % turns in (hand, turns - 1 - hand)]
-        for hand in range(hands)
-    ]
+@kernel
+def _tally(
+    others: np.ndarray,
+    responders: np.ndarray,
+    stable: int,
+    cells: np.ndarray,
+    corner: np.ndarray,
+    margins: np.ndarray,
+    masks: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Count the pairs with x >= stable by cell, where x and y are their sums in the two counters.
+
+    Most have one order in nearly every sample. So the cells near (n1, n2) are counted 512 pairs
+    at a time, into the eight words of corner[n1 - x, n2 - y], and the rest singly, into
+    cells[x, y]. `margins` gets each row's highest x * n2 - y * n1, or 0 if that is more.
+    """
+    n1, n2 = cells.shape[0] - 1, cells.shape[1] - 1
+    by_x, by_y = masks[: corner.shape[0]], masks[corner.shape[0] :]
+    xs, ys = sums[0], sums[1]
+    for i in range(len(others)):
+        margins[i] = margin = 0
+        kept = at_least(others[i], stable)
+        if not any_set(kept):
+            continue
+        in_corner = _split(responders[i], n2, _split(others[i], n1, kept, by_x), by_y)
+        for dx in range(len(by_x)):
+            row, farthest = load(by_x, dx), 0
+            for dy in range(len(by_y)):
+                cell = row & load(by_y, dy)
+                store(corner[dx], dy, add_popcounts(load(corner[dx], dy), cell))
+                farthest = dy if any_set(cell) else farthest
+            margin = max(margin, farthest * n1 - dx * n2)
+        if any_set(kept ^ in_corner):
+            for word in range(WORDS):
+                unpack(others[i], word, xs)
+                unpack(responders[i], word, ys)
+            for word in range(WORDS):
+                left = word_of(kept ^ in_corner, word)
+                while left:
+                    lane = np.uint64(word * 64 + lowest_bit(left))
+                    left &= left - np.uint64(1)
+                    cells[xs[lane], ys[lane]] += 1
+                    margin = max(margin, xs[lane] * n2 - ys[lane] * n1)
+        margins[i] = margin
+
+
+@inlined
+def _split(counter: np.ndarray, top: int, lanes: Any, masks: np.ndarray) -> Any:
+    """Put in masks[i] those of these lanes whose sum is top - i. Gives all that were put."""
+    above = none()
+    for i in range(len(masks)):
+        reached = lanes & at_least(counter, top - i)
+        store(masks, i, reached ^ above)
+        above = reached
+    return above
+
+
+@kernel
+def _list_pairs(
+    ranks: np.ndarray, tiles: np.ndarray, wanted: np.ndarray, found: np.ndarray, sums: np.ndarray
+) -> int:
+    """Write (a, b, x, y) for the pairs in wanted cells, until `found` is full. Gives how many.
+
+    A tile is a gene a and the first of 512 genes b. Non-responders come first in `ranks`.
+    """
+    n = 0
+    for tile in range(len(tiles)):
+        a, first = tiles[tile, 0], tiles[tile, 1]
+        width = min(LANES, ranks.shape[1] - first)
+        for part in range(2 * LANES // SHORTS):
+            store(sums, part, none())
+        for s in range(len(ranks)):
+            total, block, rank = sums[int(s >= len(wanted) - 1)], ranks[s, first:], ranks[s, a]
+            for lane in range(width):
+                total[lane] += np.uint16(rank > block[lane])
+        for lane in range(width):
+            x, y = sums[0, lane], sums[1, lane]
+            if wanted[x, y] and n < len(found):
+                found[n, 0], found[n, 1], found[n, 2], found[n, 3] = a, first + lane, x, y
+                n += 1
+    return n

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, check_table, honest_estimate
+from icimark.audit.checks import Check, check_table, honest_estimate, unaudited
 from icimark.cohort import Cohort
 from icimark.config.audit import AuditSettings
 from icimark.config.pairs import PairSettings
@@ -75,11 +75,11 @@ class PairStudy:
             threads=threads,
         )
 
-    def resample(self, batch: int = 0, batches: int = 1) -> Resamples:
+    def resample(self, batch: slice = slice(None)) -> Resamples:
         """A batch of the audit. It serves the model and its exploratory stand-by alike."""
         if self.found is None or not self.settings.audit:
             return Resamples()
-        return audit.resample(*self.found, self.audited, self.seed, batch, batches)
+        return audit.resample(*self.found, self.audited, self.seed, batch)
 
     def conclude(self, resamples: Resamples) -> tuple[PairModel, dict[str, pd.DataFrame]]:
         """The model and its tables."""
@@ -108,10 +108,9 @@ class PairStudy:
 
     def _nothing(self) -> tuple[PairModel, dict[str, pd.DataFrame]]:
         model = self._model(Selection(empty=self.why_not))
-        missed = () if self.exploratory else ("nested_cv_auc", "permutation")
         made = {
             "funnel": pd.DataFrame({"stage": STAGES, "count": np.nan, "note": self.why_not}),
-            "audit": check_table(Check(self.name, check, note=self.why_not) for check in missed),
+            "audit": check_table([] if self.exploratory else unaudited(self.name, self.why_not)),
             "summary": pd.DataFrame() if self.exploratory else self._summary(model, [], {}),
         }
         return model, self._laid_out(made)

@@ -11,8 +11,9 @@ from icimark.cohort import Cohort, patient_keys
 from icimark.config.pairs import PairSettings, SearchSettings
 from icimark.errors import NotEstimableError
 from icimark.models.base import Training
-from icimark.models.pairs import require_orderable
+from icimark.models.terms import require_orderable
 from icimark.pairs.blocks import rank_within_samples
+from icimark.pairs.expressed import expressed_genes
 from icimark.pairs.impute import impute_knn
 from icimark.response import IN_WORDS
 
@@ -113,8 +114,8 @@ class Prepared(NamedTuple):
 
 def prepare(data: TrainingSet, settings: SearchSettings, threads: int = 1) -> Prepared:
     """Drop rarely expressed genes, fill missing values within each cohort, and rank."""
-    detected = (data.values > data.samples["zero"].to_numpy()[:, None]).sum(axis=0)
-    expressed = detected / len(data.values) >= settings.min_expressed
+    zeros = data.samples["zero"].to_numpy()
+    expressed = expressed_genes(data.values, zeros, settings.min_expressed)
     gaps = np.isnan(data.values).sum(axis=0)
     kept = expressed if settings.impute_neighbours else expressed & (gaps == 0)
     if kept.sum() < 2:

@@ -2,7 +2,7 @@
 
 The data            study, sets, carriers
 The classifiers     classifiers, over the kernels in selectors, forest and boosting; nodes
-The search          screen, ranking, selection
+The search          screen, selection
 Its audit           permutation, nested, audit
 Its jobs            batches, then conclusion; summary sets the methods side by side
 The saved models    discovery, fitting, panels, tmb

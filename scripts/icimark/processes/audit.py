@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, nested_cv_check
+from icimark.audit.checks import TURNED_OFF, Check, nested_cv_check
+from icimark.audit.resampling import count_patients
 from icimark.config.processes import best_name
 from icimark.processes.screen import Search
 from icimark.processes.study import SELECTION, TRAINING
@@ -65,10 +66,9 @@ def _nested_checks(search: Search, name: str, folds: pd.DataFrame) -> Iterator[C
 
 def _cross_validated(name: str, own: pd.DataFrame, samples: pd.DataFrame) -> Check:
     if own["auc"].isna().all():
-        reason = next(iter(own["note"].dropna()), "cross-validation is turned off")
+        reason = next(iter(own["note"].dropna()), TURNED_OFF)
         return Check(name, "nested_cv_auc", note=reason)
-    patients = samples.groupby("patient")["responder"].mean() >= 0.5
-    return nested_cv_check(name, own, int(patients.sum()), int((~patients).sum()))
+    return nested_cv_check(name, own, *count_patients(samples["responder"], samples["patient"]))
 
 
 def _permutation_checks(

@@ -18,12 +18,6 @@ SCREEN_COLUMNS = (
 )
 
 
-def batch_of(item: str) -> slice:
-    """The share of the work that a scattered job such as `2-of-5` does."""
-    number, batches = map(int, item.split("-of-"))
-    return slice(number - 1, None, batches)
-
-
 def screen_batch(
     search: Search, permutations: int, batch: slice = slice(None)
 ) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from icimark.audit.checks import Check, honest_estimate
+from icimark.audit.checks import Check, honest_estimate, unaudited
 from icimark.config.processes import IN_WORDS, Method
 from icimark.models.process import ProcessModel
 from icimark.processes.audit import audit_model
@@ -52,7 +52,4 @@ def discover(
 def _nothing(
     reason: str, method: Method, fields: dict[str, Any]
 ) -> tuple[ProcessModel, list[Check]]:
-    checks = [
-        Check(fields["name"], check, note=reason) for check in ("nested_cv_auc", "permutation")
-    ]
-    return empty_model(reason, method, **fields), checks
+    return empty_model(reason, method, **fields), unaudited(fields["name"], reason)

@@ -9,8 +9,8 @@ from icimark.config.processes import ProcessSettings
 from icimark.models.base import Estimate, Model
 from icimark.models.process import ProcessModel
 from icimark.processes.fitting import fit_model
-from icimark.processes.ranking import auc_within
 from icimark.processes.study import TRAINING, Study
+from icimark.stats.auc_within import auc_within
 
 
 def distinct_panels(cohorts: Iterable[Cohort]) -> dict[str, frozenset[str]]:

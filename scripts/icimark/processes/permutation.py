@@ -16,10 +16,10 @@ import pandas as pd
 
 from icimark.audit.resampling import folds, shuffled_labels
 from icimark.config.processes import Method
-from icimark.processes.ranking import auc_within
 from icimark.processes.screen import Search
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING
+from icimark.stats.auc_within import auc_within
 
 _BLOCK = 2_000  # shuffles at a time, which bounds the memory
 # Quartiles are too coarse: TMB still varies within them, and a score that only follows TMB passes.

@@ -12,9 +12,9 @@ from icimark.kernels import threaded_map
 from icimark.models.base import Model
 from icimark.processes import networks
 from icimark.processes.classifiers import classifier
-from icimark.processes.ranking import auc_within
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import TRAINING, Study
+from icimark.stats.auc_within import auc_within
 from icimark.stats.roc import ROC_COLUMNS, roc_points
 from icimark.tsv import stack
 

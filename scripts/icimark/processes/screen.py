@@ -14,9 +14,9 @@ from icimark.errors import IcimarkError, NotEstimableError, suggestion
 from icimark.gene_sets import read_gmt
 from icimark.kernels import threaded_map
 from icimark.processes.classifiers import PIECE, classifier
-from icimark.processes.ranking import auc_within
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING, Study
+from icimark.stats.auc_within import auc_within
 
 Result = TypeVar("Result")
 

@@ -14,6 +14,7 @@ as whole numbers of half pairs, and the first of equals wins. Each set has its o
 seeded by its name.
 """
 
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -85,6 +86,7 @@ class Selector:
         return kept
 
 
+@cache  # every fold asks again
 def set_seed(seed: int, name: str) -> int:
     """The first state of a gene set's generator."""
     return int.from_bytes(sha256(f"{seed}\t{name}".encode()).digest()[:8])

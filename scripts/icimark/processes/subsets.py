@@ -14,10 +14,10 @@ from icimark.config.processes import ProcessSettings
 from icimark.kernels import threaded_map
 from icimark.models.base import Model
 from icimark.processes.classifiers import PIECE, classifier
-from icimark.processes.ranking import auc_within
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import TRAINING, Study
 from icimark.seeds import generator
+from icimark.stats.auc_within import auc_within
 from icimark.tsv import stack
 
 SUBSET_COLUMNS = ("model", "subset", "n_genes", "lowest_auc", "retains", "genes")

@@ -9,10 +9,10 @@ import pandas as pd
 
 from icimark.config.processes import TREE_METHODS, Method
 from icimark.models.process import ProcessModel
-from icimark.processes.ranking import auc_within
 from icimark.processes.screen import Search
 from icimark.processes.selection import top_share
 from icimark.processes.study import SELECTION, TRAINING
+from icimark.stats.auc_within import auc_within
 from icimark.stats.ranks import five_numbers, spearman, wilcoxon
 from icimark.tsv import stack
 

@@ -5,8 +5,10 @@ import numpy as np
 from icimark.kernels import kernel
 
 
-def auc_within(scores: np.ndarray, labels: np.ndarray, cohorts: np.ndarray) -> np.ndarray:
-    """The AUC of each row of scores, comparing only samples of the same cohort.
+def auc_within(
+    scores: np.ndarray, labels: np.ndarray, cohorts: np.ndarray | None = None
+) -> np.ndarray:
+    """The AUC of each row of scores, comparing only samples of the same cohort, if given.
 
     Cohorts differ in response rate and in how mutations were called, and telling cohorts apart is
     not predicting response. Their AUCs are averaged with van Elteren's weights. If no cohort has
@@ -14,6 +16,7 @@ def auc_within(scores: np.ndarray, labels: np.ndarray, cohorts: np.ndarray) -> n
 
     `labels` may be samples by labellings, which gives rows by labellings.
     """
+    cohorts = np.zeros(len(labels)) if cohorts is None else cohorts
     aucs, weights = [], []
     for cohort in sorted(set(cohorts)):
         here = cohorts == cohort
@@ -25,6 +28,11 @@ def auc_within(scores: np.ndarray, labels: np.ndarray, cohorts: np.ndarray) -> n
         weights.append(pairs / (here.sum() + 1))
     total = np.where(sum(weights) > 0, sum(weights), np.nan)
     return np.sum([auc * (weight / total) for auc, weight in zip(aucs, weights, strict=True)], 0)
+
+
+def auc_or_chance(scores: np.ndarray, labels: np.ndarray, cohorts: np.ndarray) -> float:
+    """The same for one row of scores, but 0.5 if no cohort has both classes."""
+    return float(np.nan_to_num(auc_within(scores[None], labels, cohorts)[0], nan=0.5))
 
 
 def midranks(scores: np.ndarray) -> np.ndarray:
