@@ -56,7 +56,7 @@ cohorts:
     columns:
       patient: *mgh_patient
       timepoint: *mgh_timepoint
-      response: [response immune checkpoint blockade therapy, response]
+      response: response immune checkpoint blockade therapy
       cancer_type: {value: SKCM}
     sha256:
       GSE168204_MGH_counts.csv.gz: 4e3ec53c42b7c487a746201eef1cb546d61bede8faedaf9137e3d4ae39cd38ff
@@ -240,9 +240,12 @@ cohorts:
     cbioportal: skcm_dfci_2015
     study: vanallen
     credit: *vanallen
+    join: # the study's own table of patients, as the BHK lab keeps it
+      by: patient
+      file: https://raw.githubusercontent.com/BHKLAB-DataProcessing/ICB_Van_Allen-data/3abe4b8a1079e7bd203265a8e919f90f22da741b/CLIN.txt
     columns:
       <<: *vanallen_columns
-      response: {column: COHORT, labels: {response: R, nonresponse: NR, long-survival: null}}
+      response: {column: group, labels: {response: R, nonresponse: NR, long-survival: null}}
     sha256: *vanallen_hashes
   tcga_wes:
     xena: PANCAN

@@ -13,6 +13,7 @@ cohorts:
       file: example/expression.tsv
       unit: tpm # or fpkm, counts, log2_tpm, log2_fpkm, log2_intensity
     mutations: example/variants.maf # a MAF, or a 0/1 matrix
+    # study: hugo # for patients whom shipped models were fitted on: riaz, liu, gide or hugo
     # columns: # for names that are not recognised
     #   response: Best overall response
     #   os_time: {column: Follow-up, unit: months}
@@ -21,7 +22,9 @@ cohorts:
   # a_public_cohort:
   #   geo: GSE126044
   #   expression: {name: GSE126044_counts.txt.gz, unit: counts}
-  #   columns: {response: patient response}
+  #   columns:
+  #     sample: {column: title, pattern: "RNA-seq_(.+)"} # as the file names its columns
+  #     response: patient response
 
 # The shipped models and the published signatures score every cohort. The rest is optional.
 

@@ -265,13 +265,16 @@ class PapersMirror:
         """This study is only in its tarball, as if the first host had lost it."""
         samples = self.simulation.patients(numbered("Pat", 50))
         study = self._study("skcm_dfci_2015")
-        facts = {
-            "DURABLE_CLINICAL_BENEFIT": samples["response"].mask(samples.index == "Pat1", "X"),
-            "COHORT": responded(samples, "response", "nonresponse").mask(
-                samples.index == "Pat2", "long-survival"
-            ),
+        recist = samples["response"].mask(samples.index == "Pat1", "X")
+        layouts.write_clinical(study, samples, patient={"DURABLE_CLINICAL_BENEFIT": recist})
+        group = responded(samples, "response", "nonresponse")
+        own_table = {
+            "RECIST": recist,
+            "group": group.mask(samples.index == "Pat2", "long-survival"),
+            "dead": samples["os_event"],
+            "": "",  # each line ends with a tab
         }
-        layouts.write_clinical(study, samples, patient=facts)
+        write_text(self._named("CLIN.txt"), as_text(pd.DataFrame(own_table), "patient"))
         rpkm = self.simulation.fpkm(samples.head(30)).set_axis(self.genes["entrez"])
         write_table(study / "data_mrna_seq_rpkm.txt", rpkm, "Entrez_Gene_Id")
         mutations = self.simulation.mutations(samples)

@@ -1,17 +1,13 @@
 """Score new samples from Python. docs/predict.md has examples."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
+from icimark.inputs.single import Data, Names
 from icimark.models.base import Model
 from icimark.scoring.lookup import find_family
 from icimark.scoring.new_samples import prepare
-
-Data: TypeAlias = pd.DataFrame | str | Path
-Names = Sequence[str] | str | Path | None
 
 
 def load_model(model: str | Path) -> Model:
@@ -24,8 +20,8 @@ def predict(
     data: Data,
     *,
     unit: str | None = None,
-    panel: Names = None,
-    sequenced: Names = None,
+    panel: Names | None = None,
+    sequenced: Names | None = None,
 ) -> pd.DataFrame:
     """`score`, `call` and `features_used`, indexed by sample. Higher means more likely to respond.
 
@@ -50,8 +46,8 @@ def explain(
     data: Data,
     *,
     unit: str | None = None,
-    panel: Names = None,
-    sequenced: Names = None,
+    panel: Names | None = None,
+    sequenced: Names | None = None,
 ) -> pd.DataFrame:
     """The `value` and `contribution` of each `feature` behind the scores of `predict`."""
     fit, cohort, _ = prepare(find_family(model), data, unit, panel, sequenced)

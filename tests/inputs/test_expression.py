@@ -164,3 +164,25 @@ def test_reading_one_file_imports_nothing_heavy():
     code = f"import sys, icimark.inputs.single; print(sorted({heavy} & set(sys.modules)))"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "scripts", text=True)
     assert printed.strip() == "[]"
+
+
+def test_a_log_with_a_small_offset_needs_no_unit(in_unit):
+    assert_stored(read(np.log2(in_unit("tpm") + 0.001)), in_unit("tpm"))
+
+
+def test_shallow_samples_with_a_small_offset_are_not_taken_for_centred(in_unit):
+    tpm = in_unit("tpm").iloc[:, :3].copy()
+    tpm.iloc[np.random.default_rng(0).random(len(tpm)) < 0.8, 0] = 0
+    assert_stored(read(np.log2(tpm + 0.001), "log2_tpm"), tpm)
+
+
+@pytest.mark.parametrize(
+    ("unit", "column", "stored"),
+    [(None, "TPM", "tpm"), ("fpkm", "FPKM", "fpkm"), ("counts", "expected_count", "fpkm")],
+)
+def test_a_quantifiers_file_is_one_sample(in_unit, unit, column, stored):
+    measures = {"expected_count": "counts", "TPM": "tpm", "FPKM": "fpkm"}
+    rsem = pd.DataFrame({name: in_unit(measure)["S0"] for name, measure in measures.items()})
+    assert_stored(read(rsem, unit), in_unit(stored)["S0"].to_frame(column))
+    with pytest.raises(IcimarkError, match="one sample, as tpm, fpkm, counts, not log2_tpm"):
+        read(rsem, "log2_tpm")

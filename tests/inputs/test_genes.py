@@ -111,3 +111,8 @@ def test_the_script_takes_the_layout_of_ncbi():
         ["ENSG00000120217"],
         ["B7-H", "PD-L1"],
     ]
+
+
+def test_an_ensembl_id_goes_to_the_gene_and_not_its_readthrough_or_unnamed_copy():
+    ids = ["ENSG00000213809", "ENSG00000160201", "ENSG00000160223", "ENSG00000111215"]
+    assert resolve_genes(ids).symbols == ["KLRK1", "U2AF1", "ICOSLG", None]  # PRH1 or PRR4

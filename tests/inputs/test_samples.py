@@ -283,3 +283,14 @@ def test_a_setting_that_fits_nothing_is_an_error(cohort_of, more, message):
 def test_a_bad_entry_is_refused_before_any_file_is_read(entry, message):
     with pytest.raises(ValidationError, match=message):
         CohortSettings.model_validate(yaml.safe_load(entry))
+
+
+def test_responses_and_timepoints_under_names_of_their_own_are_not_passed_over(samples_of):
+    columns = {"Best (RECIST 1.1)": ["PR", "PD", ""], "Biopsy": ["Baseline", "On-treatment", "pre"]}
+    with pytest.raises(IcimarkError, match="no usual name") as error:
+        samples_of(**columns, Site=["skin", "on", "pre"])
+    mended = samples_of("columns:\n" + str(error.value).split("\n", 1)[1], **columns)
+    assert values(mended["response"]) == ["PR", "PD", None]
+    assert values(mended["timepoint"]) == ["pre", "on", "pre"]
+    ignored = samples_of("columns: {response: null, timepoint: null}", **columns)
+    assert ignored["response"].isna().all()

@@ -66,6 +66,50 @@ def test_too_few_genes_is_an_error_that_names_them(icimark, expression, tmp_path
     assert all(gene in result.stderr for gene in lost)
 
 
+@pytest.mark.parametrize("scale", [np.positive, np.log1p])
+def test_the_models_own_genes_need_no_unit_unless_they_may_be_counts(expression, scale):
+    few = expression.loc[list(api.load_model("pairs15").genes)]
+    assert api.predict("pairs15", scale(few)).equals(api.predict("pairs15", expression))
+    with pytest.raises(api.IcimarkError, match="do not show their unit"):
+        api.predict("pairs15", few.round())
+
+
+def test_zeros_and_ones_with_a_unit_are_expression():
+    ties = pd.DataFrame({"S1": 1}, api.load_model("pairs15").genes)
+    assert api.predict("pairs15", ties, unit="tpm").loc["S1"].tolist() == [1, "responder", 15]
+
+
+def test_a_few_genes_are_never_scaled_to_a_million(expression):
+    few = expression.loc[["CD274", "CXCL9"]]
+    scores = api.predict("cd274", few, unit="tpm")["score"]
+    assert scores[few.columns].tolist() == pytest.approx(np.log2(few.loc["CD274"] + 1).tolist())
+    with pytest.raises(api.IcimarkError, match="fpkm of only 2 genes cannot give"):
+        api.predict("cd274", few, unit="fpkm")
+
+
+@pytest.mark.parametrize("model", ["pairs15", "consensus"])
+def test_a_sample_with_no_reads_gets_no_call(expression, model):
+    calls = api.predict(model, expression.iloc[:, :1].assign(failed=0), unit="tpm")
+    assert calls["call"].isna().to_dict() == {"failed": True, expression.columns[0]: False}
+
+
+@pytest.mark.parametrize("model", ["pairs15", "consensus"])
+def test_z_scores_get_no_pair_scores(icimark, expression, model, tmp_path):
+    logs = np.log2(expression.T + 1)
+    ((logs - logs.mean()) / logs.std()).T.to_csv(tmp_path / "z.csv")
+    result = icimark("predict", model, tmp_path / "z.csv", "--unit", "log2_tpm")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "centred" in result.stderr
+
+
+def test_biopsies_of_one_patient_are_not_taken_for_a_panel(expression):
+    genes = ["TTN", *expression.index[:200]]
+    one = pd.DataFrame({"sample": "a", "gene": genes, "effect": "Missense_Mutation"})
+    three = pd.concat([one.assign(sample=name) for name in "abc"], ignore_index=True)
+    alone = api.predict(FOREST, one).loc["a", "score"]
+    assert api.predict(FOREST, three)["score"].tolist() == [alone] * 3
+
+
 def test_a_sequenced_sample_with_no_variant_is_scored(icimark, example, tmp_path):
     names = pd.read_csv(example / "samples.tsv", sep="\t")["sample"]
     (tmp_path / "all.txt").write_text("\n".join([*names, "quiet"]))

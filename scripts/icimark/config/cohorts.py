@@ -15,7 +15,7 @@ from pydantic import (
 from icimark.cohort import SAMPLE_COLUMNS
 from icimark.config.base import ONE_OR_MANY, Settings, Share
 from icimark.config.columns import DAYS_IN, Column, Fact, Level, Pattern, Text, Texts
-from icimark.config.sources import Location, Sha256, Source
+from icimark.config.sources import Location, Sha256, Source, is_source
 from icimark.errors import IcimarkError, suggestion
 from icimark.inputs.units import Unit, known_unit
 
@@ -44,10 +44,7 @@ class TableSettings(Settings):
     def _expand(cls, given: Any) -> Any:
         if given is True:  # the source's usual file
             return {}
-        is_source = isinstance(given, str | list | tuple) or (
-            isinstance(given, dict) and "location" in given
-        )
-        return {"file": given} if is_source else given
+        return {"file": given} if is_source(given) else given
 
 
 class JoinSettings(TableSettings):

@@ -65,9 +65,12 @@ def _overview(cohorts: pd.DataFrame, samples: pd.DataFrame) -> Exhibit:
     caption = (
         "R counts samples with a complete or partial response, SD those with stable disease or a "
         "mixed response, and NR those that progressed or are only known not to have responded. "
-        "Deaths are among patients with follow-up. A stand-in replaces the configured source."
+        "Deaths are among patients with follow-up."
     )
-    return Exhibit("Cohorts", caption, pd.DataFrame(rows))
+    table = pd.DataFrame(rows)
+    if cohorts["stand_in"].isna().all():
+        return Exhibit("Cohorts", caption, table.drop(columns="Stand-in"))
+    return Exhibit("Cohorts", f"{caption} A stand-in replaces the configured source.", table)
 
 
 def _make_up(samples: pd.DataFrame) -> Exhibit:

@@ -29,6 +29,7 @@ class ExpressionOptions:
     duplicates: Literal["max", "mean", "sum"] = "max"
     pseudocount: float = 1.0
     genes: Collection[str] | None = None  # if given, the only ones wanted
+    order_only: bool = False  # whether only the order of genes within a sample will be read
 
 
 class Expression(NamedTuple):
@@ -69,6 +70,7 @@ def with_genes_of_probes(matrix: Matrix, probes: Mapping[str, str], quality: Qua
 def _convert(matrix: Matrix, options: ExpressionOptions, quality: Quality) -> Expression:
     matrix = _without_unassigned_reads(matrix, quality)
     names, lengths, keep = _identify_genes(matrix, options, quality)
+    _blank_failed_samples(matrix, quality)
     unit, orderable = _settle_unit(matrix, lengths, options, quality)
     is_counts, values = unit.endswith("counts"), matrix.values
     if is_counts:
@@ -141,6 +143,18 @@ def _without_unassigned_reads(matrix: Matrix, quality: Quality) -> Matrix:
     )
 
 
+def _blank_failed_samples(matrix: Matrix, quality: Quality) -> None:
+    """A library with no reads has no ordering. Left as zeros, every pair in it would tie."""
+    if len(matrix.genes) < units.MANY_GENES:
+        return
+    is_failed = np.fmax.reduce(matrix.values, axis=0) == 0
+    if is_failed.all():
+        raise IcimarkError(f"{matrix.where}: no value is above zero.")
+    failed = np.array(matrix.samples, dtype=object)[is_failed]
+    quality.name("assumed", "samples that are zero throughout, taken as missing", failed)
+    matrix.values[:, is_failed] = np.nan
+
+
 def _settle_unit(
     matrix: Matrix, lengths: np.ndarray, options: ExpressionOptions, quality: Quality
 ) -> tuple[str, bool]:
@@ -153,6 +167,10 @@ def _settle_unit(
         quality.count("assumed", "genes that are centred, so have no ordering", len(some))
         return "log2_intensity", False  # kept as they are
     if options.unit is None:
+        if options.order_only and (kept := units.unit_that_keeps_order(some, lengths)):
+            what = "samples with too few genes to show a unit, taken as not counts"
+            quality.count("assumed", what, len(matrix.samples))
+            return kept, True
         unit = units.infer_unit(some, lengths, matrix.where)
         quality.count("assumed", f"samples whose values look like {unit}", len(matrix.samples))
     else:

@@ -137,7 +137,7 @@ def _identify(names: set[str]) -> dict[str, tuple[int, Outcome]]:
     by_id, ambiguous, unknown = Outcome.ID, (-1, Outcome.AMBIGUOUS), (-1, Outcome.UNKNOWN)
     owners = table.owners("ensembl", set(ensembl.values()))
     for name, key in ensembl.items():
-        rows = _preferred(owners.get(key, []))
+        rows = _without_stand_ins(_preferred(owners.get(key, [])))
         found[name] = (rows[0], by_id) if len(rows) == 1 else ambiguous if rows else unknown
     return found
 
@@ -191,6 +191,22 @@ def _by_alias(
 def _preferred(rows: list[int]) -> list[int]:
     """The protein-coding ones of these genes, or all of them if there is none."""
     return [row for row in rows if gene_table().coding[row]] or rows if len(rows) > 1 else rows
+
+
+def _without_stand_ins(rows: list[int]) -> list[int]:
+    """NCBI also gives a gene's Ensembl id to its unnamed copies, and to readthroughs into it.
+
+    So one id is both U2AF1 and LOC102724594, and another both KLRK1 and KLRC4-KLRK1.
+    """
+    if len(rows) < 2:
+        return rows
+    symbols = {row: gene_table().symbol[row] for row in rows}
+    return [
+        row
+        for row, symbol in symbols.items()
+        if not re.match(r"LOC\d", symbol)
+        and not any(other != symbol and other in symbol.split("-") for other in symbols.values())
+    ] or rows
 
 
 def _hyphenated(key: str) -> str:

@@ -7,11 +7,13 @@ from typing import TypeAlias
 import pandas as pd
 
 from icimark.cohort import Cohort, CohortInfo, DataType, sample_table
+from icimark.errors import IcimarkError, listing
+from icimark.inputs.cells import find_name
 from icimark.inputs.columns import Table
 from icimark.inputs.expression import ExpressionOptions, to_expression
 from icimark.inputs.frame import FrameTable
 from icimark.inputs.lists import panel_genes, read_list
-from icimark.inputs.matrix import holds_mutations, read_matrices
+from icimark.inputs.matrix import Matrix, holds_mutations, read_matrices
 from icimark.inputs.mutations import (
     MUTATED_GENES,
     count_mutated_genes,
@@ -26,32 +28,43 @@ from icimark.inputs.variants import VariantOptions, is_variant_list
 
 Data: TypeAlias = str | Path | pd.DataFrame
 Names: TypeAlias = str | Path | Iterable[str]
-_NAME, _PANEL = "input", "panel"
+_NAME, _PANEL = "the input", "panel"
+# What RSEM, Salmon, StringTie and the GDC call the measures of one sample, best first.
+_MEASURES = {
+    "tpm": ("TPM", "tpm_unstranded"),
+    "fpkm": ("FPKM", "fpkm_unstranded"),
+    "counts": ("expected_count", "NumReads", "unstranded"),
+}
 
 
-def data_type_of(data: Data) -> DataType:
-    """Mutations are a list of variants, or a matrix that is nearly all 0 and 1."""
+def data_type_of(data: Data, has_unit: bool = False) -> DataType:
+    """Mutations are a list of variants, or a matrix with no unit that is nearly all 0 and 1."""
     table = _table(data)
-    is_mutations = is_variant_list(table, VariantOptions()) or holds_mutations(table)
-    return "mutations" if is_mutations else "expression"
+    if is_variant_list(table, VariantOptions()):
+        return "mutations"
+    return "mutations" if not has_unit and holds_mutations(table) else "expression"
 
 
 def expression_cohort(
-    data: Data, unit: str | None = None, genes: Collection[str] | None = None
+    data: Data,
+    unit: str | None = None,
+    genes: Collection[str] | None = None,
+    order_only: bool = False,
 ) -> tuple[Cohort, Quality]:
     """With no unit, one that the values leave in doubt raises UnknownUnitError.
 
     Args:
         genes: if given, only these current symbols are kept, which saves time and memory.
+        order_only: only the order of genes within a sample will be read.
     """
     unit = None if unit is None else known_unit(unit)
     quality = Quality("expression")
-    matrices = read_matrices(_table(data), quality)
-    read = to_expression(matrices, ExpressionOptions(unit=unit, genes=genes), quality)
+    matrices = [_one_measure(m, unit, quality) for m in read_matrices(_table(data), quality)]
+    options = ExpressionOptions(unit=unit, genes=genes, order_only=order_only)
+    read = to_expression(matrices, options, quality)
+    info = CohortInfo(_NAME, read.unit, orderable=read.orderable)
     samples = sample_table(pd.DataFrame(index=read.values.columns), _NAME)
-    return Cohort(
-        CohortInfo(_NAME, read.unit, orderable=read.orderable), samples, read.values
-    ), quality
+    return Cohort(info, samples, read.values), quality
 
 
 def mutation_cohort(
@@ -76,6 +89,19 @@ def mutation_cohort(
         known["panel"] = _PANEL
     info = CohortInfo(_NAME, tmb_unit=MUTATED_GENES)
     return Cohort(info, sample_table(known, _NAME), None, mutations, panels), quality
+
+
+def _one_measure(matrix: Matrix, unit: str | None, quality: Quality) -> Matrix:
+    """A quantifier's file is one sample in several units, which must not pass for samples."""
+    places = {measure: find_name(matrix.samples, names) for measure, names in _MEASURES.items()}
+    columns = {measure: matrix.samples[p] for measure, p in places.items() if p is not None}
+    if len(columns) < 2:
+        return matrix
+    name = columns.get(unit or next(iter(columns)))
+    if name is None:
+        raise IcimarkError(f"{matrix.where}: it has one sample, as {listing(columns)}, not {unit}.")
+    quality.name("dropped", "other measures of the one sample", set(matrix.samples) - {name})
+    return matrix.renamed({name: name})
 
 
 def _table(data: Data) -> Table:

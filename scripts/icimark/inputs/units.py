@@ -12,7 +12,7 @@ Unit = Literal[
 ]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 
-_MANY_GENES = 1_000  # with fewer, totals and top values say little
+MANY_GENES = 1_000  # with fewer, totals and top values say little
 _TOP_LOG = 30  # no log2 abundance is above it, and among many genes a linear one always is
 _TOP_TOTAL = 3e6  # TPM sums to a million at most, and FPKM to about as much; reads to far more
 _COUNTS_TREND = 0.12  # real counts have about 0.3; the same samples as FPKM have about 0
@@ -50,7 +50,7 @@ class Evidence:
 
     @property
     def many_genes(self) -> bool:
-        return self.genes >= _MANY_GENES
+        return self.genes >= MANY_GENES
 
     @property
     def seems_logged(self) -> bool:
@@ -97,6 +97,8 @@ def is_centred(values: np.ndarray) -> bool:
     known = values[~np.isnan(values)]
     if np.mean(known < 0) < 0.2:
         return False
+    if known.min() < -2 and np.mean(known == known.min()) > 0.05:
+        return False  # these are the zeros of a log with a small offset, which centring scatters
     if values.shape[1] < 3:  # real log abundances spread far wider than z-scores do
         low, high = np.percentile(known, [25, 75])
         return bool(high - low < 2 and abs(np.median(known)) < 1)
@@ -127,9 +129,9 @@ def with_offset_one(logs: np.ndarray) -> np.ndarray:
 def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
     """FPKM and TPM are read alike, so values that may be either count as clear."""
     seen = Evidence.of(values, lengths)
-    if seen.many_genes and seen.seems_logged and seen.top < _TOP_LOG and seen.zeros > 0.01:
+    if seen.many_genes and seen.seems_logged and seen.top < _TOP_LOG:
         linear = Evidence.of(unlog(values.copy()), lengths)
-        if linear.seems_counts or 1e5 < linear.total < _TOP_TOTAL:
+        if linear.zeros > 0.01 and (linear.seems_counts or 1e5 < linear.total < _TOP_TOTAL):
             return f"log2_{linear.abundance}"
     is_plain = seen.seems_counts or (seen.whole < 1 and seen.total < _TOP_TOTAL)
     if seen.many_genes and not seen.seems_logged and is_plain:
@@ -138,6 +140,14 @@ def infer_unit(values: np.ndarray, lengths: np.ndarray, where: str) -> str:
         f"{where}: the values do not show their unit. Give it (`unit` in a config, --unit on the "
         f"command line), as one of: {', '.join(UNITS)}."
     )
+
+
+def unit_that_keeps_order(values: np.ndarray, lengths: np.ndarray) -> str | None:
+    """A few genes cannot show their unit. But only counts change their order, and are whole."""
+    seen = Evidence.of(values, lengths)
+    if seen.many_genes or seen.whole > 0.3:
+        return None
+    return "fpkm" if np.nanmax(values) > _TOP_LOG else "log2_intensity"
 
 
 def check_unit(unit: str, values: np.ndarray, lengths: np.ndarray, where: str) -> None:
@@ -181,7 +191,7 @@ def check_samples(unit: str, values: np.ndarray, samples: list[str], where: str)
     else:  # a failed library has few counts, but never little abundance
         low = np.flatnonzero((tops > 0) & (tops < _TOP_LOG) & (unit != "counts"))
         odd = [
-            place for place in low.tolist() if np.count_nonzero(values[:, place] > 0) >= _MANY_GENES
+            place for place in low.tolist() if np.count_nonzero(values[:, place] > 0) >= MANY_GENES
         ]
     if odd:
         raise IcimarkError(

@@ -1,21 +1,20 @@
 """From a user's table to a cohort, and the fit of a model that suits it."""
 
-from collections.abc import Sequence
+import re
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from icimark.cohort import Cohort
 from icimark.errors import IcimarkError, NotEstimableError, suggestion
-from icimark.inputs.single import data_type_of, expression_cohort, mutation_cohort
+from icimark.inputs.single import Data, Names, data_type_of, expression_cohort, mutation_cohort
+from icimark.inputs.units import MANY_GENES
 from icimark.models.base import Model
 from icimark.scoring.family import Family
 
-Names = Sequence[str] | str | Path | None
-
 EXOME = "exome"
 _PANEL_SIZES = range(100, 2_000)
+# Titin, dyneins, keratins and olfactory receptors: mutated in many tumours, and of use to no panel.
+_PASSENGER = re.compile(r"TTN|DNAH\d+|KRT\d+|OR\d+[A-Z]\d+")
 _REFIT = """\
 To refit it on the panel's genes, run `icimark run` with this config.yaml, which needs only the
 public training data. The refit is then in results/models/process_refits/.
@@ -36,10 +35,10 @@ class Prepared(NamedTuple):
 
 def prepare(
     family: Family,
-    data: pd.DataFrame | str | Path,
+    data: Data,
     unit: str | None,
-    panel: Names,
-    sequenced: Names,
+    panel: Names | None,
+    sequenced: Names | None,
 ) -> Prepared:
     model = family.model
     if model.empty:
@@ -51,7 +50,8 @@ def prepare(
             f"{model.name} needs both expression and mutations. Put them in a cohort, and name the "
             "model's file under `saved_models` in the config."
         )
-    if (found := data_type_of(data)) != model.data[0]:
+    found = data_type_of(data, has_unit=bool(unit) and model.data == ("expression",))
+    if found != model.data[0]:
         raise IcimarkError(f"{model.name} scores {model.data[0]}, but this table holds {found}.")
     if found == "mutations":
         if unit:
@@ -59,12 +59,26 @@ def prepare(
         return _prepare_mutations(family, data, panel, sequenced)
     if panel is not None or sequenced is not None:
         raise IcimarkError(f"{model.name} scores expression: `panel` and `sequenced` do not apply.")
-    cohort, quality = expression_cohort(data, unit, None if model.reads_all_genes else model.genes)
+    return _prepare_expression(model, data, unit)
+
+
+def _prepare_expression(model: Model, data: Data, unit: str | None) -> Prepared:
+    # Models that compare genes read no others. The rest scale a sample to TPM by its total.
+    needs_total = model.reads_all_genes and not getattr(model, "pairs", ())
+    wanted = None if needs_total else model.genes
+    cohort, quality = expression_cohort(data, unit, wanted, order_only=not needs_total)
+    assert cohort.expression is not None
+    is_scaled = cohort.info.unit in ("fpkm", "log2_fpkm", "counts")
+    if needs_total and is_scaled and len(cohort.expression) < MANY_GENES:
+        raise IcimarkError(
+            f"{model.name} reads TPM, which {cohort.info.unit} of only {len(cohort.expression)} "
+            "genes cannot give. Give all genes, or these as TPM."
+        )
     return Prepared(model, cohort, quality.notes())
 
 
 def _prepare_mutations(
-    family: Family, data: pd.DataFrame | str | Path, panel: Names, sequenced: Names
+    family: Family, data: Data, panel: Names | None, sequenced: Names | None
 ) -> Prepared:
     named = {EXOME: family.model} | family.by_panel
     if panel is None or (isinstance(panel, str) and panel in named):
@@ -87,11 +101,15 @@ def _prepare_mutations(
 
 
 def _refuse_undeclared_panel(model: Model, cohort: Cohort, panels: list[str]) -> None:
-    """Variants of exomes scatter over thousands of genes; those of a panel pile up in hundreds."""
+    """Variants of exomes scatter over thousands of genes; those of a panel pile up in hundreds.
+
+    So do those of a patient's several biopsies, but they include passengers.
+    """
     assert cohort.mutations is not None
     genes = cohort.mutations.columns
     piled_up = len(genes) in _PANEL_SIZES and cohort.mutations.to_numpy().sum() >= 2 * len(genes)
-    if piled_up and 2 * genes.isin(model.genes).sum() < len(model.genes):
+    lacks_most = 2 * genes.isin(model.genes).sum() < len(model.genes)
+    if piled_up and lacks_most and not any(map(_PASSENGER.fullmatch, genes)):
         raise IcimarkError(
             f"All these variants lie in {len(genes)} genes, so they seem to come from a gene "
             f"panel, on which {model.name} would take unsequenced genes for wild type. Give "

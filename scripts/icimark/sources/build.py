@@ -84,6 +84,8 @@ def _build(
         credit=settings.credit,
     )
     cohort = Cohort(info, sample_table(facts.table(), settings.study or name))
+    if not (settings.geo or settings.xena or settings.cbioportal):  # theirs have many other uses
+        facts.refuse_unclaimed()
     if expression:
         cohort = expression.add_to(cohort)
     if mutations:

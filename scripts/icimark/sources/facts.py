@@ -48,6 +48,26 @@ class Facts:
             self._quality.count("assumed", "samples with no patient, each taken as one", len(own))
         return pd.DataFrame(known, self._tables.samples)
 
+    def refuse_unclaimed(self) -> None:
+        """A column of responses or timepoints under a name of its own must not go unnoticed.
+
+        Nor is it simply taken: it may be the response to an earlier therapy.
+        """
+        lines = []
+        for fact in ("response", "timepoint"):
+            if fact in self._columns or self._cells(fact):
+                continue
+            for found in self._tables.unused_cells():
+                filled = [cell for cell in found.text.unique() if not cells.is_missing(cell)]
+                labels = {recognise(fact, cell) for cell in filled}
+                if len(labels) > 1 and None not in labels:
+                    lines.append(f"  {fact}: {found.name!r}  # {listing(sorted(filled), 4)}")
+        if lines:
+            raise IcimarkError(
+                "These columns have no usual name, but seem to hold a fact. Under `columns`, name "
+                "the one to read, or write `null` to go without:\n" + "\n".join(lines)
+            )
+
     def subset(self, wanted: Mapping[str, tuple[str, ...]]) -> pd.Index:
         """The samples that have a wanted value for each fact or column."""
         keep = pd.Series(True, self._tables.samples)

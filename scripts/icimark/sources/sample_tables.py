@@ -1,6 +1,6 @@
 """A cohort's sample table and the tables joined to it, as one place to look a column up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -109,6 +109,14 @@ class SampleTables:
         names = {name for table in rows for name in table} - {table.index.name for table in rows}
         return names - self._used - {""}
 
+    def unused_cells(self) -> Iterator[Cells]:
+        """The text of each unused column, by the table's own ids."""
+        unused = self.unused_columns()
+        for table in self._tables:
+            for name, text in table.rows.items():
+                if name in unused:
+                    yield Cells(text[text.index.isin(table.links)], table.file, str(name))
+
     def no_column(self, name: str) -> IcimarkError:
         if not self._tables:
             return IcimarkError(f"The column '{name}' needs a table. Give one as `samples`.")
@@ -153,5 +161,6 @@ def no_common_ids(one: str, its: Iterable[str], other: str, theirs: Iterable[str
         f"No id of {one} matches one of {other}.\n"
         f"  {one}: {listing(sorted(set(its)), 5)}\n"
         f"  {other}: {listing(sorted(set(theirs)), 5)}\n"
-        "Name the column of ids, or cut the ids down with a pattern."
+        "Name the column of ids (`columns.sample`, or a join's `column`), or cut the ids down with "
+        "a pattern."
     )

@@ -24,12 +24,14 @@ USUAL_COLUMNS: dict[str, list[str]] = {
         "sample": "sample sample_id sample_name Tumor_Sample_Barcode barcode specimen_id",
         "patient": "patient patient_id subject subject_id case_id bcr_patient_barcode individual",
         "timepoint": "timepoint visit biopsy_time treatment_state",
-        "response": "recist best_overall_response best_response BOR response response_status",
+        "response": "recist best_overall_response best_response BOR response response_status "
+        "treatment_response",
         "therapy": "therapy treatment drug antibody",
         "cancer_type": "cancer_type cancer_type_abbreviation tumor_type cancer",
         "sample_type": "sample_type",
         "age": "age age_years age_yrs age_at_diagnosis age_at_index.demographic "
-        "age_at_initial_pathologic_diagnosis age_at_seq_report",
+        "age_at_initial_pathologic_diagnosis age_at_seq_report "
+        "age_at_treatment age_at_tx age_at_baseline",
         "sex": "sex gender gender.demographic",
         "tmb": "",  # its unit is never plain from its name
         "panel": "panel gene_panel",
