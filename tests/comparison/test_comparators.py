@@ -94,6 +94,29 @@ def test_the_forests_honest_estimate_follows_the_signal_and_the_apparent_does_no
     assert low <= model.estimate.auc <= high
 
 
+def test_a_forest_gets_no_credit_for_telling_pooled_cohorts_apart():
+    mostly = np.arange(60) < 50
+    given = [
+        cohort("a", 1, n=60, response=np.where(mostly, "PR", "PD")),
+        cohort("b", 2, n=60, response=np.where(mostly, "PD", "PR")),
+    ]
+    model, _ = train_forest(given, FOREST, 5, 0)
+    assert model.estimate.auc == pytest.approx(0.5, abs=0.15)  # across cohorts it is over 0.8
+
+
+def test_the_forests_interval_counts_patients_not_biopsies():
+    patients = [f"P{number // 3}" for number in range(30)]
+    repeated = cohort("a", 1, patient=patients, response=["PR"] * 12 + ["PD"] * 18)
+    _, [_, nested] = train_forest([repeated], FOREST, 5, 0)
+    assert nested.n == 10
+
+
+def test_an_array_has_no_zero_for_the_forests_filter():
+    info = replace(ONE.info, unit="log2_intensity")
+    array = replace(ONE, expression=ONE.expression - 5, info=info)
+    assert pool([array], FOREST).usable_genes(slice(None)).all()
+
+
 def test_a_forest_on_one_class_is_empty_and_says_why():
     model, [check] = train_forest([cohort("a", 1, response="PD")], FOREST, 5, 0)
     assert "responders and non-responders" in model.empty

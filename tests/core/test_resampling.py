@@ -53,3 +53,9 @@ def test_the_nested_interval_reflects_the_patients_not_the_repeats():
     check = nested_cv_check("m", aucs, 10, 23)
     null_error = np.sqrt((10 + 23 + 1) / (12 * 10 * 23))  # of the Mann-Whitney statistic
     assert (check.value, check.high) == pytest.approx((0.5, 0.5 + 1.96 * null_error))
+
+
+@pytest.mark.parametrize(("n", "low"), [(2, 0.45846), (4, 0.69486)])  # at AUCs of 3/4 and 5/6
+def test_a_perfect_auc_is_as_uncertain_as_its_patients_are_few(n, low):
+    check = nested_cv_check("m", pd.DataFrame({"repeat": [0, 0], "auc": 1.0}), n, n)
+    assert (check.low, check.high) == pytest.approx((low, 1), abs=1e-5)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -139,6 +140,12 @@ def test_data_that_cannot_train_gives_an_empty_model(options, reason):
     model, tables = concluded([by_hand.cohort(*NOISE, **options)])
     assert reason in model.empty
     assert tables["summary"]["note"].tolist() == [model.empty]
+
+
+def test_cohorts_with_no_gene_in_common_give_an_empty_model_that_names_them():
+    first, second = (by_hand.cohort(*NOISE, name) for name in "ab")
+    model, _ = concluded([first, replace(second, expression=second.expression.add_prefix("X", 0))])
+    assert model.empty == "fewer than two genes were measured in all of a, b"
 
 
 def test_the_grid_equals_a_search_at_each_threshold():

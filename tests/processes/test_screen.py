@@ -181,6 +181,28 @@ def test_too_little_data_is_a_finding_with_its_reason(cohorts, sets, reason):
     assert tables["audit"]["note"].str.contains(reason).all()
 
 
+@pytest.mark.parametrize("validation", [[], ["b"]])
+def test_panels_with_no_gene_in_common_are_a_finding(validation):
+    panels = {"left": GENES[:60], "right": GENES[60:]}
+    cohorts = cohort("a", 20, panels=panels, panel=["left", "right"] * 10), cohort("b", 20)
+    models, _ = run(search(*cohorts[: 1 + len(validation)], validation=validation))
+    assert {model.empty for model in models.values()} == {
+        "no gene of the set was assayed in every sample"
+    }
+
+
+@pytest.mark.parametrize(("retained", "n_validated"), [(0, 10), (2, 30)])
+def test_screening_only_the_contenders_changes_no_choice(retained, n_validated):
+    lone = search(cohort("a", 40, planted=0.3), selection={"retained": retained})
+    sets, rule = lone.sets(lone.collection), lone.settings.selection
+    whole, part = (screen(lone, "forest", sets, contenders_only=only) for only in (False, True))
+    assert part["auc_validation"].count() == n_validated
+    pd.testing.assert_frame_equal(part.dropna(), whole.loc[part.dropna().index], check_exact=True)
+    passing = passes(whole, "forest", rule)
+    assert passes(part, "forest", rule).equals(passing)
+    assert best_process(part, passing) == best_process(whole, passing)
+
+
 def test_a_misspelt_process_is_an_error_that_offers_the_right_name():
     with pytest.raises(IcimarkError, match=r"processes\.models\.mine.*Did you mean 'PLANTED'"):
         search(cohort("a", 20), models={"mine": {"process": "planted"}})

@@ -37,11 +37,7 @@ def nested_cv_check(model: str, fold_aucs: pd.DataFrame, n_responders: int, n_ot
     """
     by_repeat = fold_aucs.groupby("repeat")["auc"].mean()
     mean = float(by_repeat.mean())
-    q1, q2 = mean / (2 - mean), 2 * mean**2 / (1 + mean)
-    spread = (
-        mean * (1 - mean) + (n_responders - 1) * (q1 - mean**2) + (n_others - 1) * (q2 - mean**2)
-    )
-    margin = 1.96 * np.sqrt(max(spread, 0) / (n_responders * n_others))
+    margin = 1.96 * auc_error(mean, n_responders, n_others)
     repeats = len(by_repeat)
     return Check(
         model,
@@ -52,6 +48,18 @@ def nested_cv_check(model: str, fold_aucs: pd.DataFrame, n_responders: int, n_ot
         n=n_responders + n_others,
         note=f"nested cross-validation, {repeats} × {len(fold_aucs) // repeats} folds",
     )
+
+
+def auc_error(auc: float, n_responders: int, n_others: int) -> float:
+    """Hanley and McNeil's standard error, with the AUC kept away from 0 and 1.
+
+    Their error is zero at either end, which would make a few lucky patients a certainty.
+    """
+    edge = 1 / (min(n_responders, n_others) + 2)  # Laplace's rule of succession
+    auc = min(max(auc, edge), 1 - edge)
+    q1, q2 = auc / (2 - auc), 2 * auc**2 / (1 + auc)
+    spread = auc * (1 - auc) + (n_responders - 1) * (q1 - auc**2) + (n_others - 1) * (q2 - auc**2)
+    return float(np.sqrt(spread / (n_responders * n_others)))
 
 
 def permutation_check(model: str, observed: float, null: Sequence[float], note: str) -> Check:

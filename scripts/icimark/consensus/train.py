@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from icimark.audit.checks import Check, honest_estimate, permutation_check, unaudited
+from icimark.audit.checks import Check, auc_error, honest_estimate, permutation_check, unaudited
 from icimark.benchmark.unseen import HELD_OUT_COLUMNS
 from icimark.cohort import patient_keys
 from icimark.consensus.designs import CANDIDATES
@@ -123,18 +123,22 @@ def _labelled(study: Study, scores: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def _nested_check(name: str, outer: pd.DataFrame) -> Check:
     """The mean over cohorts. Its error is the larger of that within and that between them."""
-    found = [
-        auc_interval(cohort["responded"], cohort["score"], cohort["patient"])
-        for _, cohort in outer.groupby("cohort")
-    ]
-    values = pd.Series([interval.value for interval in found])
-    within = pd.Series([interval.error**2 for interval in found]).mean()
-    margin = 1.96 * np.sqrt(np.fmax(within, values.var()) / len(values))
+    values, errors = np.transpose([_auc_and_error(own) for _, own in outer.groupby("cohort")])
+    between = values.var(ddof=1) if len(values) > 1 else 0
+    margin = 1.96 * np.sqrt(max(np.mean(errors**2), between) / len(values))
     mean = values.mean()
     # Rounded, as they go into a model file that must be the same on every machine.
-    mean, low, high = np.round([mean, np.fmax(mean - margin, 0), np.fmin(mean + margin, 1)], 6)
+    mean, low, high = np.round([mean, max(mean - margin, 0), min(mean + margin, 1)], 6)
     note = f"nested leave-one-cohort-out over {len(values)} cohorts, a development estimate"
     return Check(name, "nested_cv_auc", mean, low, high, n=len(outer), note=note)
+
+
+def _auc_and_error(cohort: pd.DataFrame) -> tuple[float, float]:
+    """DeLong's error. A class of one patient or a perfect AUC has none, and gets Hanley's."""
+    labels, patients = cohort["responded"], cohort["patient"]
+    found = auc_interval(labels, cohort["score"], patients)
+    sizes = (patients[side].nunique() for side in (labels, ~labels))
+    return found.value, found.error if found.error > 0 else auc_error(found.value, *sizes)
 
 
 def _apparent_check(name: str, fitted: pd.DataFrame) -> Check:

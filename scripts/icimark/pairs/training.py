@@ -9,7 +9,7 @@ import pandas as pd
 
 from icimark.cohort import Cohort, patient_keys
 from icimark.config.pairs import PairSettings, SearchSettings
-from icimark.errors import NotEstimableError
+from icimark.errors import NotEstimableError, listing
 from icimark.models.base import Training
 from icimark.models.terms import require_orderable
 from icimark.pairs.blocks import rank_within_samples
@@ -58,6 +58,9 @@ def pool(
     measured = [set(_measured(cohort)) for cohort in cohorts]
     any_training, all_training = set.union(*measured), set.intersection(*measured)
     genes = pd.Index(sorted(all_training.intersection(*map(_measured, common))), dtype=object)
+    if len(genes) < 2:
+        names = listing(sorted({cohort.name for cohort in (*cohorts, *common)}))
+        raise NotEstimableError(f"fewer than two genes were measured in all of {names}")
 
     samples = pd.concat(
         pd.DataFrame(

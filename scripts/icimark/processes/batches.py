@@ -38,7 +38,7 @@ def screen_batch(
                 table = table.join(aucs, on="process")
         except NotEstimableError as reason:
             table["note"] = str(reason)
-        table.loc[table["n_genes"] == 0, "note"] = "none of its genes was assayed in every sample"
+        table.loc[table["n_genes"] == 0, "note"] = "no gene of the set was assayed in every sample"
         tables.append(table)
     return stack(tables, AUC_COLUMNS), stack(nulls, NULL_COLUMNS)
 

@@ -77,7 +77,7 @@ def _run_fold(
         if named.method == method and search.collection[named.process]
     }
     try:
-        aucs = screen(search.take(fold.train), method, sets)
+        aucs = screen(search.take(fold.train), method, sets, contenders_only=True)
     except NotEstimableError as reason:
         names = [*processes, best_name(method)]
         chance = {"auc": 0.5, "auc_validation": 0.5 if settings.validation else np.nan}

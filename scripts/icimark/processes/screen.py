@@ -14,6 +14,7 @@ from icimark.errors import IcimarkError, NotEstimableError, suggestion
 from icimark.gene_sets import read_gmt
 from icimark.kernels import threaded_map
 from icimark.processes.classifiers import PIECE, classifier
+from icimark.processes.selection import among_best, passes
 from icimark.processes.sets import GeneSets
 from icimark.processes.study import SELECTION, TRAINING, Study
 from icimark.stats.auc_within import auc_within
@@ -50,7 +51,8 @@ class Search:
         assayed = {
             name: study.assayed(collection[name], settings.cohorts) for name in sorted(collection)
         }
-        return cls(study, assayed, settings, seed, threads)
+        usable = study.mutations[sorted(set().union(*assayed.values()))]
+        return cls(replace(study, mutations=usable), assayed, settings, seed, threads)
 
     @classmethod
     def load(
@@ -103,19 +105,30 @@ class Search:
         return np.hstack(self.map_scores(summarise, method, sets, train))
 
 
-def screen(search: Search, method: Method, sets: GeneSets) -> pd.DataFrame:
-    """`auc_train` and `auc_validation` by process."""
+def screen(
+    search: Search, method: Method, sets: GeneSets, *, contenders_only: bool = False
+) -> pd.DataFrame:
+    """`auc_train` and `auc_validation` by process.
+
+    With `contenders_only`, a set that can neither pass nor be chosen may get no validation AUC.
+    """
     search.require_data()
     study, training = search.study, search.study.rows(TRAINING)
+    aucs = pd.DataFrame(
+        np.nan, pd.Index(sets.names, name="process"), ["auc_train", "auc_validation"]
+    )
     if search.settings.validation:
-        on_training, on_validation = search.aucs(
-            method, sets, training, training, study.rows(SELECTION)
-        )
-    else:
-        [on_training] = search.aucs(method, sets, training, training)
-        on_validation = _cross_validate(search, method, sets)
-    columns = {"auc_train": on_training, "auc_validation": on_validation}
-    return pd.DataFrame(columns, index=pd.Index(sets.names, name="process"))
+        aucs[:] = search.aucs(method, sets, training, training, study.rows(SELECTION)).T
+        return aucs
+
+    [aucs["auc_train"]] = search.aucs(method, sets, training, training)
+    rule = search.settings.selection
+    # Only the best in training can pass, and the others are chosen from only if none does.
+    best = among_best(aucs["auc_train"], method, rule).to_numpy()
+    for wanted in (best, ~best) if contenders_only else (np.ones(len(sets), bool),):
+        if wanted.any() and not passes(aucs, method, rule).any():
+            aucs.loc[wanted, "auc_validation"] = _cross_validate(search, method, sets.take(wanted))
+    return aucs
 
 
 def _cross_validate(search: Search, method: Method, sets: GeneSets) -> np.ndarray:

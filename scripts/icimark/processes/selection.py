@@ -9,11 +9,15 @@ def top_share(method: Method, settings: SelectionSettings) -> float:
     return settings.top_trees if method in TREE_METHODS else settings.top_counts
 
 
+def among_best(on_training: pd.Series, method: Method, settings: SelectionSettings) -> pd.Series:
+    return on_training >= on_training.quantile(1 - top_share(method, settings))
+
+
 def passes(aucs: pd.DataFrame, method: Method, settings: SelectionSettings) -> pd.Series:
     """Among the best on training, and keeping most of that AUC on validation."""
     on_training = aucs["auc_train"]
-    among_best = on_training >= on_training.quantile(1 - top_share(method, settings))
-    return among_best & (aucs["auc_validation"] > settings.retained * on_training)
+    retains = aucs["auc_validation"] > settings.retained * on_training
+    return among_best(on_training, method, settings) & retains
 
 
 def best_process(aucs: pd.DataFrame, passing: pd.Series) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -36,6 +37,15 @@ class GeneSets:
     @property
     def sizes(self) -> np.ndarray:
         return np.diff(self.starts)
+
+    def take(self, wanted: np.ndarray) -> Self:
+        """The sets that are marked True."""
+        return replace(
+            self,
+            names=tuple(compress(self.names, wanted)),
+            members=self.members[np.repeat(wanted, self.sizes)],
+            starts=np.append(0, self.sizes[wanted].cumsum()),
+        )
 
     def pieces(self, size: int) -> Iterator[Self]:
         """Runs of consecutive sets. They keep `genes`, so one classifier serves them all."""
