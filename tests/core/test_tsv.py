@@ -28,3 +28,9 @@ def test_stacking_keeps_the_columns_of_empty_tables():
     table = stack([pd.DataFrame(columns=["a", "b"]), pd.DataFrame({"a": [1], "c": np.nan})], ["z"])
     assert table.columns.tolist() == ["z", "a", "b", "c"]
     assert table["a"].tolist() == [1]
+
+
+@pytest.mark.parametrize("column", ["Cohort", "held_out", "models", "reference", "covariates"])
+def test_a_lone_name_that_looks_like_a_number_stays_text(tmp_path, column):
+    write_tsv(pd.DataFrame({column: ["007"]}), tmp_path / "table.tsv")
+    assert read_tsv(tmp_path / "table.tsv")[column].tolist() == ["007"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from lifelines import CoxPHFitter
 from pytest import approx
 from statsmodels.stats.multitest import multipletests
 
-from evaluate.scored import drawn, patients, results_of
+from evaluate.scored import as_written, drawn, patients, results_of
 from icimark.config.load import load_config
 from icimark.config.survival import SurvivalSettings
 from icimark.errors import IcimarkError
@@ -208,11 +210,14 @@ def test_with_no_deaths_in_a_group_the_log_rank_test_and_the_score_still_stand()
     assert np.isnan(row["group_hazard_ratio"])
 
 
-def test_a_cohort_with_no_survival_has_no_rows_and_no_exhibits():
+def test_a_cohort_with_no_survival_has_one_row_that_says_so():
     results = results_of(patients(os_days=np.nan, os_event=np.nan))
     tables = survival_tables(results, SurvivalSettings())
-    assert all(table.empty for table in tables.values())
-    assert not drawn("survival", tables | {"models": results.models})
+    assert [name for name, table in tables.items() if len(table)] == ["survival"]
+    (exhibit,) = drawn("survival", tables | {"models": results.models}).values()
+    assert exhibit.data[["cohort", "note"]].to_numpy().tolist() == [
+        ["c", "the cohort gives no survival times"]
+    ]
 
 
 def test_schoenfeld_finds_an_effect_that_fades():
@@ -240,11 +245,40 @@ def test_stable_disease_is_set_against_each_real_response():
     assert list(tests["logrank_p"] < 0.05) == [False, True, True]
 
 
+def test_stable_disease_says_how_many_patients_the_model_has_seen():
+    table = patients(40, response=["SD"] * 14 + ["PD"] * 16 + ["CR"] * 10)
+    results = results_of(table.assign(role=["test"] * 14 + ["training"] * 26))
+    tables = stable_disease_survival(results, ["m"], SurvivalSettings())
+    assert set(tables["stable_disease"]["n_seen_patients"]) == {26}
+    tables["stable_disease_calls"] = pd.DataFrame(columns=["model"])
+    figure = drawn("biology", tables)["Survival with stable disease, by m"].figure
+    assert "n = 40, 26 patients seen" in figure.axes[0].get_title("left")
+
+
+def test_a_number_stays_a_number_when_another_cohort_has_text_for_it():
+    results = results_of(patients(ldh=np.random.default_rng(1).normal(200, 30, 80)))
+    other = results.samples.head(2).assign(cohort="d", ldh=["normal", "high"])
+    joined = replace(results, samples=as_written(pd.concat([results.samples, other])))
+    alone, beside = (
+        survival_tables(given, SurvivalSettings(covariates="ldh"))["terms"]
+        for given in (results, joined)
+    )
+    assert list(beside["term"][:2]) == ["score, per SD", "ldh"]
+    pd.testing.assert_frame_equal(beside, alone)
+
+
+def test_a_covariate_named_like_a_number_is_drawn():
+    results = results_of(patients(**{"2020": np.arange(80) % 7}))
+    tables = survival_tables(results, SurvivalSettings(covariates="2020"))
+    exhibits = drawn("survival", tables | {"models": results.models})
+    assert "Adjusted for 2020." in exhibits["Overall survival by m"].caption
+
+
 @pytest.mark.workflow
 def test_the_demo_runs_every_survival_analysis(demo):
     survival = read_tsv(demo / "survival.tsv")
     assert not survival.duplicated(["model", "cohort", "cancer_type", "endpoint"]).any()
-    assert set(survival["scope"]) == {"cohort", "cancer_type", "pooled"}
+    assert set(survival["scope"].dropna()) == {"cohort", "cancer_type", "pooled"}
     rows = survival.query("endpoint == 'os' and scope == 'cohort'").set_index(["model", "cohort"])
     for cohort in ("sim_array", "sim_tcga_rna"):
         assert rows.loc[("pairs", cohort), "hazard_ratio_high"] < 1

@@ -18,7 +18,16 @@ _MAX_STEPS = 30  # a fit that has a maximum reaches it in under ten
 
 
 class _Fitter(SemiParametricPHFitter):
-    """lifelines' Cox fit, less the half of its time that goes on preparing to predict curves."""
+    """lifelines' Cox fit, less its preparing to predict, and the checks that `fit_cox` has made.
+
+    Those take most of its time. The estimates are untouched.
+    """
+
+    def _check_values_pre_fitting(self, *_: object) -> None:
+        return None
+
+    def predict_partial_hazard(self, table: pd.DataFrame) -> pd.Series:
+        return pd.Series(np.nan, table.index)
 
     def _compute_central_values_of_raw_training_data(self, *_: object) -> None:
         return None

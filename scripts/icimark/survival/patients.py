@@ -1,5 +1,7 @@
 """Who enters a survival analysis, and in which group and stratum."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -19,6 +21,15 @@ def endpoints_of(results: Results, cohort: str, settings: SurvivalSettings) -> l
     samples = results.samples_of(cohort)
     known = [name for name in settings.endpoints if samples[f"{name}_days"].notna().any()]
     return known[:1] if cohort in settings.by_type_only else known
+
+
+def covariates_of(samples: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """One cohort's covariates. Its numbers stay numbers where another cohort has text for them."""
+    table = samples.reindex(columns=list(dict.fromkeys(names)))
+    for name in table.select_dtypes(object):
+        with suppress(ValueError):
+            table[name] = pd.to_numeric(table[name])
+    return table
 
 
 def followed(scored: Scored, endpoint: str) -> pd.DataFrame:

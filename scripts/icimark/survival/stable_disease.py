@@ -8,7 +8,7 @@ import pandas as pd
 
 from icimark.config.survival import SurvivalSettings
 from icimark.errors import NotEstimableError
-from icimark.evaluate.results import MARKS, Results
+from icimark.evaluate.results import MARKS, Results, exposure
 from icimark.evaluate.stable_disease import (
     NON_RESPONDERS,
     RESPONDERS,
@@ -36,16 +36,18 @@ def stable_disease_survival(
             groups = {}
             with suppress(NotEstimableError):  # survival.tsv gives the reason
                 groups = response_groups(followed(scored, endpoint))
+            if not groups:
+                continue
             key = scored.key | {"endpoint": endpoint}
-            tests += [
-                key | scored.marks | _test(groups, *contrast) for contrast in _CONTRASTS if groups
-            ]
+            about = key | exposure(pd.concat(groups.values())) | scored.marks
+            tests += [about | _test(groups, *contrast) for contrast in _CONTRASTS]
             curves += [
                 kaplan_meier(rows["days"], rows["event"]).assign(**key, group=name)
                 for name, rows in groups.items()
                 if len(rows)
             ]
-    columns = [*_KEY, "group", "against", "n", "n_against", "logrank_p", "note", *MARKS]
+    columns = [*_KEY, "role", "n_seen_patients", "group", "against", "n", "n_against"]
+    columns += ["logrank_p", "note", *MARKS]
     return {
         "stable_disease": pd.DataFrame(tests, columns=columns),
         "stable_disease_curves": stack(curves, [*_KEY, "group", *CURVE_COLUMNS]),

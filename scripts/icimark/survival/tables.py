@@ -10,7 +10,7 @@ from icimark.errors import NotEstimableError, suggestion
 from icimark.evaluate.results import MARKS, WHOLE_COHORT, Results, Scored, cancer_types
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.survival.curves import CURVE_COLUMNS
-from icimark.survival.patients import endpoints_of, followed
+from icimark.survival.patients import covariates_of, endpoints_of, followed
 from icimark.survival.study import Row, Study
 from icimark.tsv import stack
 
@@ -34,7 +34,10 @@ _FRAME_COLUMNS = {"curves": ("group", *CURVE_COLUMNS), "residuals": ("term", "da
 def survival_tables(results: Results, settings: SurvivalSettings) -> dict[str, pd.DataFrame]:
     """Every table of the survival analyses, by name."""
     plan = _Plan(results, settings)
-    all_covariates = results.samples.reindex(columns=list(dict.fromkeys(settings.covariates)))
+    covariates = {
+        cohort: covariates_of(results.samples_of(cohort), settings.covariates)
+        for cohort in results.cohorts["cohort"]
+    }
     rows: dict[str, list[Row]] = defaultdict(list)
     frames: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for scored in results.each():
@@ -42,8 +45,8 @@ def survival_tables(results: Results, settings: SurvivalSettings) -> dict[str, p
             if isinstance(patients, str):
                 rows["survival"].append(key | scored.marks | {"n": 0, "note": patients})
                 continue
-            covariates = all_covariates.loc[patients.index]
-            study = Study(scored, patients, covariates, settings)
+            known = covariates[scored.cohort["cohort"]].loc[patients.index]
+            study = Study(scored, patients, known, settings)
             rows["survival"].append(key | scored.marks | study.primary())
             if plan.adjusts_for_tmb(scored):
                 rows["adjusted_for_tmb"].append(key | study.adjusted_for_tmb())
@@ -56,6 +59,11 @@ def survival_tables(results: Results, settings: SurvivalSettings) -> dict[str, p
                 frames["curves"] += [curve.assign(**key) for curve in study.curves()]
     unknown = results.unknown_models(plan.named)
     rows["survival"] += [{"model": name, "n": 0, "note": note} for name, note in unknown.items()]
+    rows["survival"] += [
+        {"cohort": cohort, "n": 0, "note": "the cohort gives no survival times"}
+        for cohort in results.cohorts["cohort"]
+        if cohort not in settings.skip and not endpoints_of(results, cohort, settings)
+    ]
 
     tables = {
         name: pd.DataFrame(rows[name], columns=[*KEY, *columns])
