@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 
 from icimark.audit.verdict import RULE
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.style import BLUE, GREEN, GUIDE, PAGE_WIDTH, VERMILION, panels
+from icimark.figures.plots import name_rows
+from icimark.figures.style import GUIDE, HONEST, INDEPENDENT, PAGE_WIDTH, SEEN, panels
 
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
@@ -45,18 +46,18 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
 def _gap_plot(models: pd.DataFrame) -> Figure:
     figure, (axes,) = panels(size=(PAGE_WIDTH, 1.0 + 0.27 * len(models)))
     rows = np.arange(len(models))
-    axes.plot(models["apparent_auc"], rows, "D", color=VERMILION, markersize=4, label="apparent")
+    axes.plot(models["apparent_auc"], rows, "D", color=SEEN, markersize=4, label="apparent")
     for name, offset, marker, colour in (
-        ("honest", -0.15, "o", GREEN),
-        ("independent", 0.15, "s", BLUE),
+        ("honest", -0.15, "o", HONEST),
+        ("independent", 0.15, "s", INDEPENDENT),
     ):
         axes.hlines(rows + offset, models[f"{name}_low"], models[f"{name}_high"], color=colour)
         axes.plot(
             models[f"{name}_auc"], rows + offset, marker, color=colour, markersize=3.5, label=name
         )
     axes.axvline(0.5, **GUIDE)
-    axes.set(xlim=(0, 1.02), ylim=(len(models) - 0.5, -0.5), xlabel="AUC")
-    axes.set_yticks(rows, models["model"])
+    axes.set(xlim=(0, 1.02), xlabel="AUC")
+    name_rows(axes, models["model"])
     notes = [
         verdict if np.isnan(n) else f"{verdict}; {n:.0f} independent"
         for verdict, n in zip(models["verdict"], models["independent_n"], strict=True)

@@ -9,11 +9,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.plots import box_plot, interval_plot, interval_text, p_text, roc_plot
-from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
+from icimark.figures.plots import box_plot, interval_plot, roc_plot
+from icimark.figures.style import (
+    BLACK,
+    BLUE,
+    COMPARATOR,
+    GREY,
+    GUIDE,
+    INDEPENDENT,
+    ORANGE,
+    PAGE_WIDTH,
+    PURPLE,
+    SEEN,
+    SKY,
+    VERMILION,
+    panels,
+)
+from icimark.figures.text import interval_text, p_text
 from icimark.stats.ranks import five_numbers
 
 _LEARNERS = {"feed_forward": "feed-forward", "lstm": "LSTM"}
+_LEARNER_COLOURS = {"forest": SKY, "boosting": GREY, "feed-forward": ORANGE, "LSTM": PURPLE}
 _TOP_GENES = 12
 _ROLES = (
     "Training patients fitted the model and selection patients could have chosen it, so only a "
@@ -32,7 +48,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
     if len(tables["seeds"]):
         yield _seeds(tables["seeds"], compared)
     if len(tables["importances"]):
-        yield _importances(tables["importances"])
+        yield _importances(tables["importances"], compared)
     if len(tables["network_roc"]):
         yield _network_roc(tables["network_roc"])
     if len(compared):
@@ -66,6 +82,10 @@ def _grid(rows: pd.DataFrame, draw: Callable[[Axes, Any], None]) -> Figure:
     return figure
 
 
+def _colour(role: str) -> str:
+    return INDEPENDENT if role == "test" else SEEN
+
+
 def _of(table: pd.DataFrame, model: str, cohort: str) -> pd.DataFrame:
     return table[(table["model"] == model) & (table["cohort"] == cohort)]
 
@@ -73,8 +93,9 @@ def _of(table: pd.DataFrame, model: str, cohort: str) -> pd.DataFrame:
 def _roc(curves: pd.DataFrame, compared: pd.DataFrame, honest: pd.DataFrame) -> Exhibit:
     def draw(axes: Axes, row: Any) -> None:
         labels = {"process": f"process {row.auc:.2f}", "TMB": f"TMB {row.auc_tmb:.2f}"}
-        own = _of(curves, row.model, row.cohort).groupby("curve", sort=False)
-        roc_plot(axes, {labels[curve]: points for curve, points in own})
+        own = _of(curves, row.model, row.cohort)
+        named = {label: own[own["curve"] == curve] for curve, label in labels.items()}
+        roc_plot(axes, named, [_colour(row.role), COMPARATOR])
 
     estimates = [
         f" The honest AUC of {model} is {interval_text(*honest.loc[model])}."
@@ -99,9 +120,9 @@ def _differences(compared: pd.DataFrame) -> Exhibit:
         rows["low"],
         rows["high"],
         reference=0,
-        colours=[BLUE if role == "test" else GREY for role in rows["role"]],
+        colours=[_colour(role) for role in rows["role"]],
         notes=[
-            f"{p_text(row.p_bootstrap)} (draws: {row.p_draws:.3f})" for row in rows.itertuples()
+            f"{p_text(row.p_bootstrap)} ({_draws_text(row.p_draws)})" for row in rows.itertuples()
         ],
     )
     axes.set_xlabel("AUC of the process − AUC of TMB")
@@ -109,10 +130,14 @@ def _differences(compared: pd.DataFrame) -> Exhibit:
         "Is a process better than TMB?",
         "The 95% interval and two-sided p are from a paired bootstrap of patients. In brackets is "
         "the paper's one-sided p: the share of draws without replacement in which TMB wins. Those "
-        f"draws share most of their patients, so it is too small. {_ROLES} Those are blue.",
+        f"draws share most of their patients, so it is too small. {_ROLES} Test cohorts are blue.",
         compared,
         figure,
     )
+
+
+def _draws_text(share: float) -> str:
+    return "draws: < 0.001" if share < 0.001 else f"draws: {share:.3f}"
 
 
 def _seeds(seeds: pd.DataFrame, compared: pd.DataFrame) -> Exhibit:
@@ -121,9 +146,12 @@ def _seeds(seeds: pd.DataFrame, compared: pd.DataFrame) -> Exhibit:
     figure, all_axes = panels(by_cohort.ngroups, 1, (PAGE_WIDTH, 2.0))
     tmb = compared.groupby("cohort")["auc_tmb"].first()
     for axes, (cohort, table) in zip(all_axes, by_cohort, strict=True):
-        box_plot(axes, five_numbers(table, ["model", "learner"], "auc"), "model", "learner")
+        summary = five_numbers(table, ["model", "learner"], "auc")
+        box_plot(axes, summary, "model", "learner", colours=_LEARNER_COLOURS)
         axes.axhline(0.5, **GUIDE)
-        axes.axhline(tmb.get(cohort, np.nan), color=BLACK, linewidth=0.7, label="TMB", zorder=0)
+        axes.axhline(
+            tmb.get(cohort, np.nan), color=COMPARATOR, linewidth=0.7, label="TMB", zorder=0
+        )
         role, n = table[["role", "n"]].iloc[0]
         axes.set(title=f"{cohort} ({role}, n = {n})", ylabel="AUC")
     figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
@@ -137,7 +165,8 @@ def _seeds(seeds: pd.DataFrame, compared: pd.DataFrame) -> Exhibit:
     )
 
 
-def _importances(importances: pd.DataFrame) -> Exhibit:
+def _importances(importances: pd.DataFrame, compared: pd.DataFrame) -> Exhibit:
+    trained_on = compared[compared["role"] == "training"].groupby("model")["n"].sum()
     by_model = importances.groupby("model", sort=False)
     figure, all_axes = panels(
         by_model.ngroups, 4, (PAGE_WIDTH / max(min(by_model.ngroups, 4), 2), 2.3)
@@ -147,7 +176,8 @@ def _importances(importances: pd.DataFrame) -> Exhibit:
         axes.barh(top["gene"], top["importance"], color=BLUE)
         axes.invert_yaxis()
         axes.set_xlabel("Importance")
-        axes.set_title(f"{model}\n({len(table)} genes)", fontsize=6.5)
+        size = f", n = {trained_on[model]:,}" if model in trained_on else ""
+        axes.set_title(f"{model}\n{len(table)} genes{size}", fontsize=6.5)
     return Exhibit(
         "The genes that each model leans on",
         "Each gene's share of the decrease in impurity on the training patients. It does not say "
@@ -160,7 +190,8 @@ def _importances(importances: pd.DataFrame) -> Exhibit:
 def _network_roc(curves: pd.DataFrame) -> Exhibit:
     def draw(axes: Axes, row: Any) -> None:
         own = _of(curves, row.model, row.cohort).groupby(["learner", "auc"])
-        roc_plot(axes, {f"{_LEARNERS[name]} {auc:.2f}": points for (name, auc), points in own})
+        named = {f"{_LEARNERS[name]} {auc:.2f}": points for (name, auc), points in own}
+        roc_plot(axes, named, [_LEARNER_COLOURS[_LEARNERS[name]] for (name, _), _ in own])
 
     return Exhibit(
         "The two networks",

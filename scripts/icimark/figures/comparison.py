@@ -10,13 +10,24 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.plots import interval_plot, interval_text
+from icimark.figures.plots import interval_plot
 from icimark.figures.search_audit import draw_null
-from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
+from icimark.figures.style import (
+    BLUE,
+    COMPARATOR,
+    GREY,
+    GUIDE,
+    HONEST,
+    INDEPENDENT,
+    PAGE_WIDTH,
+    panels,
+)
+from icimark.figures.text import difference_text, interval_text, interval_texts
 from icimark.response import IN_WORDS
 
 _ROW = 0.18  # inches
 _KEY = ["data", "timepoint", "response"]
+_POOLED = ["pooled_auc", "pooled_low", "pooled_high"]
 _SUBJECTS = {
     "expression": "Expression models",
     "mutations": "Mutation models",
@@ -45,7 +56,7 @@ def _benchmark(
     drawn = summary[summary["timepoint"] == "pre"].drop_duplicates("data")
     for key in drawn[_KEY].itertuples(index=False, name=None):
         own = summary[(summary[_KEY] == key).all(axis=1)]
-        colours = [BLACK if model in comparators else BLUE for model in own["model"]]
+        colours = [COMPARATOR if model in comparators else INDEPENDENT for model in own["model"]]
         subject, rule = _SUBJECTS[key[0]], IN_WORDS[key[2]]
         yield Exhibit(
             f"{subject}, on cohorts that they never saw",
@@ -67,10 +78,9 @@ def _benchmark(
                 _cohort_figure(own["model"], comparisons[key], colours),
                 detail=True,
             )
-    pooled = summary[["pooled_auc", "pooled_low", "pooled_high"]].to_numpy()
     shown = summary.assign(
         response=summary["response"].map(IN_WORDS),
-        pooled_auc=[interval_text(*row) for row in pooled],
+        pooled_auc=interval_texts(summary[_POOLED]),
     )
     yield Exhibit(
         "Every comparison, over all its cohorts",
@@ -84,7 +94,7 @@ def _benchmark(
 
 def _summary_figure(summary: pd.DataFrame, rows: pd.DataFrame, colours: list[str]) -> Figure:
     figure, [axes] = panels(size=(PAGE_WIDTH, 0.8 + _ROW * len(summary)))
-    pooled = summary[["pooled_auc", "pooled_low", "pooled_high"]].to_numpy()
+    pooled = summary[_POOLED].to_numpy()
     interval_plot(axes, summary["model"], *pooled.T, reference=0.5, colours=colours)
     places = pd.Index(summary["model"]).get_indexer(rows["model"])
     axes.plot(rows["auc"], places, "|", color=GREY, markersize=6, zorder=0)
@@ -92,7 +102,7 @@ def _summary_figure(summary: pd.DataFrame, rows: pd.DataFrame, colours: list[str
     for boundary in np.flatnonzero(covered[1:] != covered[:-1]):
         axes.axhline(boundary + 0.5, color=GREY, linewidth=0.4)
     axes.set(xlim=(min(0.3, pooled.min(), rows["auc"].min()) - 0.02, 1.01), xlabel="AUC")
-    _column(axes, 8, "Pooled (95%)", [interval_text(*row) for row in pooled])
+    _column(axes, 8, "Pooled (95%)", interval_texts(summary[_POOLED]))
     _column(axes, 78, "Mean", [f"{mean:.2f}" for mean in summary["mean_auc"]])
     _column(
         axes,
@@ -125,11 +135,10 @@ def _cohort_figure(models: pd.Series, rows: pd.DataFrame, colours: list[str]) ->
     figure, all_axes = panels(len(cohorts), 4, (PAGE_WIDTH / columns, 0.8 + _ROW * len(models)))
     for place, (axes, (cohort, own)) in enumerate(zip(all_axes, cohorts, strict=True)):
         found = own.set_index("model").reindex(models)[["auc", "auc_low", "auc_high"]]
-        interval_plot(axes, models, *found.to_numpy().T, reference=0.5, colours=colours)
+        labels = [""] * len(models) if place % columns else models
+        interval_plot(axes, labels, *found.to_numpy().T, reference=0.5, colours=colours)
         sizes = f"n = {own['n'].max():.0f}, {own['n_responders'].max():.0f} respond"
         axes.set(xlim=(0, 1.02), xticks=[0.2, 0.5, 0.8], xlabel="AUC", title=f"{cohort}\n{sizes}")
-        if place % columns:
-            axes.set_yticks([])
     return figure
 
 
@@ -142,12 +151,7 @@ def _differences(audit: pd.DataFrame, by_cohort: pd.DataFrame) -> Iterator[Exhib
     values = pooled[["value", "low", "high"]].to_numpy()
     interval_plot(axes, pooled["model"], *values.T, reference=0)
     axes.set_xlabel("AUC of the model less that of its baseline")
-    _column(
-        axes,
-        8,
-        "Difference (95%)",
-        ["{:+.2f} ({:+.2f} to {:+.2f})".format(*v).replace("-", "−") for v in values],
-    )
+    _column(axes, 8, "Difference (95%)", [difference_text(*row) for row in values])
     _column(axes, 96, "Baseline", list(pooled["baseline"]))
     _column(axes, 156, "n", [f"{n:,.0f}" for n in pooled["n"]])
     yield Exhibit(
@@ -186,7 +190,7 @@ def _consensus(tables: Tables) -> Iterator[Exhibit]:
     shares.set(xlabel="Share of the vote, mean over outer folds", ylim=(len(names) - 0.4, -0.6))
     shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     aucs.axvline(0.5, **GUIDE)
-    aucs.axvline(nested["value"], color=VERMILION, linewidth=1)
+    aucs.axvline(nested["value"], color=HONEST, linewidth=1)
     places = folds.groupby(["design", "setting"], sort=False).ngroup()
     aucs.plot(folds["outer_auc"], places, "|", color=GREY, markersize=6)
     aucs.plot(candidates["outer_auc"], range(len(names)), "s", color=BLUE, markersize=3.5)
@@ -195,7 +199,7 @@ def _consensus(tables: Tables) -> Iterator[Exhibit]:
     )
     aucs.spines["left"].set_visible(False)
     key = [
-        Line2D([], [], color=VERMILION, linewidth=1, label="the ensemble"),
+        Line2D([], [], color=HONEST, linewidth=1, label="the ensemble"),
         Line2D([], [], color=BLUE, marker="s", markersize=3.5, linestyle="", label="mean"),
         Line2D([], [], color=GREY, marker="|", linestyle="", label="one cohort"),
     ]

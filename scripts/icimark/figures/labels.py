@@ -1,12 +1,13 @@
 """How the evaluation's figures name a cohort, and say that a model has seen its patients."""
 
 from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import Any
 
 import pandas as pd
 
 from icimark.evaluate.results import WHOLE_COHORT
-from icimark.figures.style import BLUE, VERMILION
+from icimark.figures.style import INDEPENDENT, SEEN
 
 ENDPOINTS = {"os": "overall survival", "pfs": "progression-free survival"}
 Record = Mapping[Any, Any]  # a row of a table
@@ -14,6 +15,10 @@ Record = Mapping[Any, Any]  # a row of a table
 
 def records(table: pd.DataFrame) -> list[Record]:
     return table.to_dict("records")
+
+
+def featured_models(models: pd.DataFrame) -> list[str]:
+    return list(models.loc[models["featured"].astype(bool), "model"])
 
 
 def place(row: Record) -> str:
@@ -37,7 +42,7 @@ def size_text(row: Record, n: float | None = None) -> str:
 
 
 def exposure_colours(table: pd.DataFrame) -> list[str]:
-    return [VERMILION if seen else BLUE for seen in table["n_seen_patients"]]
+    return [SEEN if seen else INDEPENDENT for seen in table["n_seen_patients"]]
 
 
 def stand_in_note(table: pd.DataFrame) -> str:
@@ -45,10 +50,9 @@ def stand_in_note(table: pd.DataFrame) -> str:
     return " † marks a stand-in for the configured data." if table["stand_in"].notna().any() else ""
 
 
-def pages(title: str, table: pd.DataFrame, rows: int) -> Iterator[tuple[str, pd.DataFrame]]:
-    """A table in parts that each fit one figure, with their titles."""
-    for number, start in enumerate(range(0, len(table), rows), 1):
-        yield (
-            title if len(table) <= rows else f"{title} ({number})",
-            table.iloc[start : start + rows],
-        )
+def pages(title: str, table: pd.DataFrame, most: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """A table in parts of about equal length that each fit one figure, with their titles."""
+    n_pages = ceil(len(table) / most)
+    for page in range(n_pages):
+        start, stop = (ceil(len(table) * edge / n_pages) for edge in (page, page + 1))
+        yield f"{title} ({page + 1})" if n_pages > 1 else title, table.iloc[start:stop]

@@ -11,9 +11,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.plots import interval_text
+from icimark.figures.labels import featured_models
 from icimark.figures.search_audit import draw_estimates, draw_null, draw_stability
 from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, SKY, VERMILION, panels
+from icimark.figures.text import interval_text, interval_texts
 from icimark.models.base import NON_RESPONDER, RESPONDER
 
 _STAGES = {
@@ -33,7 +34,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
     if summary.empty:
         return
     yield from _overview(summary, tables["folds"])
-    featured = set(tables["models"].loc[tables["models"]["featured"].astype(bool), "model"])
+    featured = featured_models(tables["models"])
     for _, model in summary.iterrows():
         name = model["model"]
         if (name in featured or model["exploratory"]) and pd.notna(model["genes"]):
@@ -43,10 +44,8 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
 
 
 def _overview(summary: pd.DataFrame, folds: pd.DataFrame) -> Iterator[Exhibit]:
-    intervals = summary[["honest_auc", "honest_low", "honest_high"]].to_numpy(float)
-    shown = summary.assign(
-        pairs=summary["selected"], nested_auc=[interval_text(*row) for row in intervals]
-    )
+    intervals = interval_texts(summary[["honest_auc", "honest_low", "honest_high"]])
+    shown = summary.assign(pairs=summary["selected"], nested_auc=intervals)
     columns = ["model", "description", "n", "candidates", "pairs", "apparent_auc", "nested_auc"]
     yield Exhibit(
         "Gene-pair models",
@@ -58,9 +57,8 @@ def _overview(summary: pd.DataFrame, folds: pd.DataFrame) -> Iterator[Exhibit]:
     audited = summary[(summary["selected"] > 0) & summary["honest_auc"].notna()]
     if len(audited):
         figure, (axes,) = panels(size=(PAGE_WIDTH * 0.8, 0.9 + 0.27 * len(audited)))
-        draw_estimates(axes, audited, folds[folds["model"].isin(audited["model"])])
-        sizes = zip(audited["model"], audited["n"], strict=True)
-        axes.set_yticklabels([f"{name} (n = {n:.0f})" for name, n in sizes])
+        labels = [f"{row.model} (n = {row.n:.0f})" for row in audited.itertuples()]
+        draw_estimates(axes, audited, folds[folds["model"].isin(audited["model"])], labels)
         yield Exhibit(
             "Apparent and nested AUC of the pair models",
             "The gap between a diamond and its dot is accuracy that came from choosing among "
@@ -129,7 +127,7 @@ def _discovery(model: pd.Series, own: Tables) -> tuple[Figure, str]:
         observed, p = model["highest_reversal"], model["permutation_p"]
         draw_null(axes[-1], null, observed, p, "Highest reversal rate")
         axes[-1].set_title("Shuffled labels")
-        caption += " A real signal puts the red line to the right of the shuffles."
+        caption += " A real signal puts the orange line to the right of the shuffles."
     return figure, caption
 
 
@@ -178,7 +176,7 @@ def _orderings(orderings: pd.DataFrame) -> Figure:
     return figure
 
 
-def _sensitivity(summary: pd.DataFrame, tables: Tables, featured: set[str]) -> Iterator[Exhibit]:
+def _sensitivity(summary: pd.DataFrame, tables: Tables, featured: list[str]) -> Iterator[Exhibit]:
     grid = tables["grid"]
     shown = {
         "Pairs left at each step": (

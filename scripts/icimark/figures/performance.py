@@ -16,8 +16,9 @@ from icimark.figures.labels import (
     size_text,
     stand_in_note,
 )
-from icimark.figures.plots import heat_map, interval_plot, interval_text, roc_plot
-from icimark.figures.style import GREEN, PAGE_WIDTH, panels
+from icimark.figures.plots import heat_map, interval_plot, roc_plot
+from icimark.figures.style import HONEST, PAGE_WIDTH, panels
+from icimark.figures.text import interval_text
 from icimark.response import IN_WORDS
 
 _KEY = ["model", "cohort", "timepoint"]
@@ -91,7 +92,7 @@ def _of_model(model: Record, rows: pd.DataFrame, roc: pd.DataFrame) -> Iterator[
         yield Exhibit(
             title,
             "A curve above the diagonal ranks responders over non-responders. Tied scores give a "
-            "sloping line."
+            "sloping line. Orange curves hold patients who fitted or chose the model."
             + (f" The honest AUC is {honest}." if honest else "")
             + stand_in_note(part),
             points,
@@ -105,7 +106,7 @@ def _auc_forest(model: Record, rows: pd.DataFrame) -> Figure:
     values, colours = rows[["auc", "auc_low", "auc_high"]].to_numpy(), exposure_colours(rows)
     if not np.isnan(model["honest_auc"]):
         values = np.vstack([[model[f"honest_{name}"] for name in ("auc", "low", "high")], values])
-        labels, colours = ["honest estimate", *labels], [GREEN, *colours]
+        labels, colours = ["honest estimate", *labels], [HONEST, *colours]
     figure, (axes,) = panels(size=(PAGE_WIDTH, 0.7 + 0.18 * len(labels)))
     notes = [interval_text(*row) for row in values]
     interval_plot(axes, labels, *values.T, reference=0.5, colours=colours, notes=notes)
@@ -116,11 +117,11 @@ def _auc_forest(model: Record, rows: pd.DataFrame) -> Figure:
 def _roc_panels(rows: pd.DataFrame, points: pd.DataFrame) -> Figure:
     figure, grid = panels(len(rows), columns=4, size=(PAGE_WIDTH / 4, 2.0))
     curves = dict(iter(points.groupby(["cohort", "timepoint"])))
-    for axes, row in zip(grid, records(rows), strict=True):
+    for axes, row, colour in zip(grid, records(rows), exposure_colours(rows), strict=True):
         label = f"AUC {row['auc']:.2f}"
         if row["n_seen_patients"] and not np.isnan(row["honest_auc"]):
             label += f"\nhonest {row['honest_auc']:.2f}"
-        roc_plot(axes, {label: curves[row["cohort"], row["timepoint"]]})
+        roc_plot(axes, {label: curves[row["cohort"], row["timepoint"]]}, [colour])
         axes.set_title(f"{place(row)}\n{size_text(row)}", fontsize=7)
     return figure
 

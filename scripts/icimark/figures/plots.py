@@ -11,18 +11,22 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from icimark.figures.style import BLACK, BLUE, DIVERGING, GUIDE, PALETTE
+from icimark.figures.text import shortened
 
 _DASHES = ("-", "--", "-.", ":")  # so that curves differ in grey too
+_SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 _LOG_TICKS = {6: (1, 1.5, 2, 3, 5, 7), 40: (1, 2, 5), 400: (1, 3)}  # by the span of the axis
+# In characters. Longer labels would leave the plot no room.
+_LONGEST_ROW, _LONGEST_NAME = 64, 40
 
 
-def roc_plot(axes: Axes, curves: Mapping[str, pd.DataFrame], title: str = "") -> None:
+def roc_plot(axes: Axes, curves: Mapping[str, pd.DataFrame], colours: Sequence[str]) -> None:
     """Curves from `stats.roc.roc_points`, by their label in the legend."""
     axes.plot([0, 1], [0, 1], **GUIDE)
     for index, (label, points) in enumerate(curves.items()):
         x, y = points["false_positive_rate"], points["true_positive_rate"]
-        axes.plot(x, y, _DASHES[index % len(_DASHES)], label=label, clip_on=False)
-    axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], title=title)
+        axes.plot(x, y, _DASHES[index], color=colours[index], label=label, clip_on=False)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     axes.set(xlabel="1 − specificity", ylabel="Sensitivity")
     if curves:
         axes.legend(loc="lower right", fontsize=6, handlelength=1.6, borderaxespad=0.1)
@@ -50,8 +54,7 @@ def interval_plot(
         axes.axvline(reference, **GUIDE)
     axes.hlines(rows, np.asarray(lows, float), np.asarray(highs, float), colours, linewidth=1)
     axes.scatter(np.asarray(values, float), rows, s=14, c=colours, marker="s", linewidths=0)
-    axes.set_yticks(rows, names)
-    axes.set_ylim(len(names) - 0.4, -0.6)
+    name_rows(axes, names)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     if log:
@@ -63,6 +66,14 @@ def interval_plot(
         axes.xaxis.set_minor_locator(NullLocator())
     for row, note in enumerate(notes if notes is not None else ()):
         axes.text(1.02, row, note, transform=axes.get_yaxis_transform(), va="center", fontsize=6.5)
+
+
+def name_rows(axes: Axes, labels: Iterable[str]) -> None:
+    """Label the rows at y = 0, 1, 2 and so on, from the top. Blank labels cost no ticks."""
+    names = [shortened(label, _LONGEST_ROW) for label in labels]
+    rows = [row for row, name in enumerate(names) if name]
+    axes.set_yticks(rows, [names[row] for row in rows])
+    axes.set_ylim(len(names) - 0.4, -0.6)
 
 
 def box_plot(
@@ -99,10 +110,8 @@ def box_plot(
             axes.text(categories.get_loc(name), 0.99, mark, transform=place, ha="center", va="top")
     axes.margins(y=0.1)
     axes.set_xlim(-0.6, len(categories) - 0.4)
-    slant: dict[str, Any] = (
-        {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if len(categories) > 4 else {}
-    )
-    axes.set_xticks(range(len(categories)), categories, **slant)
+    slant = _SLANTED if len(categories) > 4 else {}
+    axes.set_xticks(range(len(categories)), _short_names(categories), **slant)
 
 
 def heat_map(
@@ -131,10 +140,8 @@ def heat_map(
             ink = "white" if abs(cells[row, column] - centre) > 0.6 * reach else BLACK
             text = texts[row, column]
             axes.text(column, row, text, ha="center", va="center", fontsize=6, color=ink)
-    axes.set_xticks(
-        range(values.shape[1]), values.columns, rotation=45, ha="right", rotation_mode="anchor"
-    )
-    axes.set_yticks(range(len(values)), values.index)
+    axes.set_xticks(range(values.shape[1]), _short_names(values.columns), **_SLANTED)
+    axes.set_yticks(range(len(values)), _short_names(values.index))
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -154,20 +161,5 @@ def shared_legend(figure: Figure) -> None:
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
 
 
-def p_text(p: float, name: str = "p") -> str:
-    """Such as `p = 0.012` or `p < 0.0001`."""
-    if np.isnan(p):
-        return f"no {name}"
-    return f"{name} < 0.0001" if p < 1e-4 else f"{name} = {p:.2g}"
-
-
-def stars(p: float) -> str:
-    """One star below 0.05, two below 0.01 and three below 0.001."""
-    return "*" * sum(p < level for level in (0.05, 0.01, 0.001))
-
-
-def interval_text(value: float, low: float, high: float) -> str:
-    """Such as `0.92 (0.81–1.00)`, or as much of it as is known."""
-    if np.isnan(value):
-        return ""
-    return f"{value:.2f}" if np.isnan(low) else f"{value:.2f} ({low:.2f}–{high:.2f})"
+def _short_names(names: Iterable[str]) -> list[str]:
+    return [shortened(name, _LONGEST_NAME) for name in names]

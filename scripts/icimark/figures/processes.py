@@ -8,9 +8,10 @@ import pandas as pd
 from matplotlib.ticker import LogLocator
 
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.plots import box_plot, heat_map, interval_text, p_text
+from icimark.figures.plots import box_plot, heat_map, name_rows
 from icimark.figures.search_audit import draw_estimates, draw_null, draw_stability
-from icimark.figures.style import BLACK, BLUE, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
+from icimark.figures.style import BLACK, BLUE, COMPARATOR, GREY, GUIDE, PAGE_WIDTH, SEEN, panels
+from icimark.figures.text import interval_texts, p_text, shortened
 
 _AUC_NAMES = {"auc_train": "Training AUC", "auc_validation": "Validation AUC"}
 _CLOUD: dict[str, Any] = {"marker": ".", "linestyle": "", "markeredgewidth": 0, "rasterized": True}
@@ -34,7 +35,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
     yield _leaders(screen, methods)
     yield _passing(screen)
     if (screen["chosen_share"] > 0).any():
-        yield _stability(screen, models)
+        yield _stability(screen, models, tables["folds"])
     if len(tables["best_worst"]):
         yield _best_against_worst(tables["best_worst"])
     if tables["agreement"]["rho"].notna().any():
@@ -44,8 +45,7 @@ def exhibits(tables: Tables) -> Iterator[Exhibit]:
 
 def _short(process: str, width: int = 42) -> str:
     """A gene set's name for an axis."""
-    name = process.removeprefix("GO_").replace("_", " ").lower()
-    return name if len(name) <= width else f"{name[:width]}…"
+    return shortened(process.removeprefix("GO_").replace("_", " ").lower(), width)
 
 
 def _sizes(methods: pd.DataFrame) -> str:
@@ -56,8 +56,8 @@ def _sizes(methods: pd.DataFrame) -> str:
 
 
 def _model_table(models: pd.DataFrame) -> Exhibit:
-    honest = models[["honest_auc", "honest_low", "honest_high"]].itertuples(index=False)
-    table = models.assign(honest_auc=[interval_text(*row) for row in honest])
+    honest = interval_texts(models[["honest_auc", "honest_low", "honest_high"]])
+    table = models.assign(honest_auc=honest)
     columns = ["model", "process", "n_genes", "passes", *_AUC_NAMES, "honest_auc", "p_familywise"]
     return Exhibit(
         "Process models",
@@ -72,8 +72,16 @@ def _model_table(models: pd.DataFrame) -> Exhibit:
 def _estimates(models: pd.DataFrame, folds: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
     figure, [axes] = panels(size=(PAGE_WIDTH, 0.9 + 0.24 * len(models)))
     searches = folds[folds["model"] == "best_" + folds["method"]]
-    draw_estimates(axes, models.assign(apparent_auc=models["auc_train"]), searches)
-    axes.plot(models["auc_validation"], range(len(models)), "^", ms=4, c=BLACK, label="validation")
+    draw_estimates(axes, models.assign(apparent_auc=models["auc_train"]), searches, models["model"])
+    axes.plot(
+        models["auc_validation"],
+        range(len(models)),
+        "^",
+        ms=4,
+        c=SEEN,
+        mfc="white",
+        label="validation",
+    )
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.2)
     axes.set_xlim(left=min(0.3, models["honest_low"].min() - 0.03))
     return Exhibit(
@@ -96,7 +104,7 @@ def _screens(screen: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
         axes.axhline(0.5, **GUIDE)
         axes.plot(table["auc_train"], table["auc_validation"], ms=3, color=GREY, **_CLOUD)
         axes.plot(passing["auc_train"], passing["auc_validation"], ms=7, color=BLUE, **_CLOUD)
-        axes.plot(tmb["tmb_train"], tmb["tmb_validation"], "X", ms=6, color=VERMILION)
+        axes.plot(tmb["tmb_train"], tmb["tmb_validation"], "X", ms=6, color=COMPARATOR)
         axes.update_datalim([low, high])
         title = f"{method}: {len(passing):,} of {len(table):,} pass"
         axes.set(title=title, xlabel="Training AUC", ylabel="Validation AUC")
@@ -150,10 +158,10 @@ def _leaders(screen: pd.DataFrame, methods: pd.DataFrame) -> Exhibit:
     figure, [axes] = panels(size=(PAGE_WIDTH, 0.6 + 0.17 * len(top)))
     colours = [BLUE if passes else GREY for passes in top["passes"]]
     axes.barh(range(len(top)), top["auc_validation"] - 0.5, left=0.5, color=colours)
-    axes.axvline(methods["tmb_validation"].iloc[0], color=VERMILION)
-    names = [f"{_short(row.process, 70)} ({row.method})" for row in top.itertuples()]
-    axes.set_yticks(range(len(top)), names)
-    axes.set(xlabel="Validation AUC", ylim=(len(top) - 0.4, -0.6))
+    axes.axvline(methods["tmb_validation"].iloc[0], color=COMPARATOR)
+    names = [f"{_short(row.process, 48)} ({row.method})" for row in top.itertuples()]
+    name_rows(axes, names)
+    axes.set_xlabel("Validation AUC")
     return Exhibit(
         "The highest validation AUCs",
         f"The top of {len(screen):,} classifiers, so they owe much to luck: see the shuffled "
@@ -176,7 +184,8 @@ def _passing(screen: pd.DataFrame) -> Exhibit:
     )
 
 
-def _stability(screen: pd.DataFrame, models: pd.DataFrame) -> Exhibit:
+def _stability(screen: pd.DataFrame, models: pd.DataFrame, folds: pd.DataFrame) -> Exhibit:
+    n_folds = len(folds.drop_duplicates(["repeat", "fold"]))
     best = models[models["model"] == "best_" + models["method"]].set_index("method")["process"]
     table = screen.assign(in_model=screen["process"] == screen["method"].map(best))
     table = table[(table["chosen_share"] > 0) | table["in_model"]]
@@ -189,7 +198,8 @@ def _stability(screen: pd.DataFrame, models: pd.DataFrame) -> Exhibit:
         names = [_short(process) for process in top["process"]]
         draw_stability(axes, names, top["chosen_share"], top["in_model"])
         axes.legend(handles=[])  # one key in the caption serves all panels
-        axes.set(title=top["method"].iloc[0], xticks=[0, 0.5, 1], ylim=(5.6, -0.6))
+        title = f"{top['method'].iloc[0]} (n = {n_folds} folds)"
+        axes.set(title=title, xticks=[0, 0.5, 1], ylim=(5.6, -0.6))
         axes.tick_params(axis="y", labelsize=6)
         for label, in_model in zip(axes.get_yticklabels(), top["in_model"], strict=True):
             label.set_color(BLUE if in_model else BLACK)

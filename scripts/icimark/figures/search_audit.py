@@ -1,6 +1,6 @@
 """The three pictures of an audited search, whatever it searched for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
-from icimark.figures.plots import p_text
-from icimark.figures.style import BLUE, GREEN, GREY, GUIDE, VERMILION
+from icimark.figures.plots import name_rows
+from icimark.figures.style import BLUE, GREY, GUIDE, HONEST, SEEN, VERMILION
+from icimark.figures.text import p_text
 
 
 def draw_null(axes: Axes, null: ArrayLike, observed: float, p: float, statistic: str) -> None:
@@ -30,18 +31,20 @@ def draw_null(axes: Axes, null: ArrayLike, observed: float, p: float, statistic:
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
 
 
-def draw_estimates(axes: Axes, estimates: pd.DataFrame, folds: pd.DataFrame) -> None:
+def draw_estimates(
+    axes: Axes, estimates: pd.DataFrame, folds: pd.DataFrame, labels: Iterable[str]
+) -> None:
     """A row for each model: apparent AUC, nested AUC with its interval, and each repeat's mean."""
     rows = pd.Series(range(len(estimates)), index=estimates["model"])
     repeats = folds.groupby(["model", "repeat"], as_index=False)["auc"].mean()
     axes.axvline(0.5, **GUIDE)
-    axes.hlines(rows, estimates["honest_low"], estimates["honest_high"], color=GREEN)
-    axes.plot(estimates["apparent_auc"], rows, "D", ms=4, color=VERMILION, label="apparent")
-    axes.plot(estimates["honest_auc"], rows, "o", ms=4, color=GREEN, label="nested, 95% interval")
+    axes.hlines(rows, estimates["honest_low"], estimates["honest_high"], color=HONEST)
+    axes.plot(estimates["apparent_auc"], rows, "D", ms=4, color=SEEN, label="apparent")
+    axes.plot(estimates["honest_auc"], rows, "o", ms=4, color=HONEST, label="nested, 95% interval")
     below = repeats["model"].map(rows) + 0.25
     axes.plot(repeats["auc"], below, "|", ms=4, color=GREY, label="one repeat")
-    axes.set_yticks(rows, rows.index)
-    axes.set(xlabel="AUC", xlim=(0, 1.03), ylim=(len(rows) - 0.4, -0.6))
+    name_rows(axes, labels)
+    axes.set(xlabel="AUC", xlim=(0, 1.03))
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2)
 
 
@@ -51,8 +54,8 @@ def draw_stability(
     """The share of folds whose own search chose each name."""
     rows, colours = np.arange(len(names)), np.where(np.asarray(in_model, bool), BLUE, GREY)
     axes.barh(rows, np.asarray(shares, float), color=list(colours))
-    axes.set_yticks(rows, names)
-    axes.set(xlabel="Folds that chose it", xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6))
+    name_rows(axes, names)
+    axes.set(xlabel="Folds that chose it", xlim=(0, 1))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     key = [Patch(color=BLUE, label="in the model"), Patch(color=GREY, label="not in it")]
     axes.legend(handles=key, loc="lower right")

@@ -6,19 +6,25 @@ from typing import Any
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 
-from icimark.models.base import NON_RESPONDER, RESPONDER
+from icimark.figures.text import shortened
 
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, BLACK, GREY = "#E69F00", "#56B4E9", "#222222", "#999999"
 PALETTE = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY)
-CALL_COLOURS = {RESPONDER: BLUE, NON_RESPONDER: VERMILION}
+# Wherever accuracy is drawn, its colour says how far it can be believed.
+HONEST, INDEPENDENT, SEEN, COMPARATOR = GREEN, BLUE, VERMILION, BLACK
 DIVERGING = "RdBu"
 # A line at chance, or at no effect.
 GUIDE: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.7, "zorder": 0}
 
 PAGE_WIDTH = 7.2  # inches, two columns of a journal
+_POINTS_AN_INCH = 72
+_LETTER_WIDTH = 0.62  # on average, as a share of the font size
 
 mpl.rcParams.update(
     {
@@ -59,7 +65,23 @@ def panels(
 def save_figure(figure: Figure, stem: Path, simulated: bool) -> None:
     """Write the PDF and the SVG, with no date in them."""
     if simulated:
-        figure.suptitle("Simulated data", x=1, ha="right", color=VERMILION, fontsize=7)
+        figure.suptitle("Simulated data", x=0.99, ha="right", color=VERMILION, fontsize=7)
+    for axes in figure.axes:
+        _shorten_title(axes, figure)
+    # Laid out once. With a layout engine, even an idle one, each file would be drawn twice.
+    FigureCanvasSVG(figure)
+    figure.set_dpi(_POINTS_AN_INCH)
+    ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)
     figure.savefig(f"{stem}.svg", metadata={"Date": None})
-    figure.set_layout_engine("none")  # the layout is most of the cost, and is done
     figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+
+
+def _shorten_title(axes: Axes, figure: Figure) -> None:
+    """Cut each line to about the width of its panel, as the layout makes no room for titles."""
+    grid = axes.get_gridspec()
+    points = _POINTS_AN_INCH * figure.get_figwidth() / (grid.ncols if grid else 1)
+    for text in axes.get_children():
+        if isinstance(text, Text) and text.get_text() == axes.get_title("left"):
+            most = int(points / (_LETTER_WIDTH * float(text.get_fontsize())))
+            text.set_text("\n".join(shortened(line, most) for line in text.get_text().split("\n")))

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.axes import Axes
 
-from icimark.figures.plots import box_plot, stars
+from icimark.figures.plots import box_plot
 from icimark.figures.style import BLUE, VERMILION
+from icimark.figures.text import stars
 from icimark.stats.ranks import FIVE_NUMBERS
 
 HOW_TO_READ = (
@@ -27,9 +28,9 @@ def contrast_plot(axes: Axes, rows: pd.DataFrame, names: Mapping[str, str]) -> N
     colours = dict(zip(labels.values(), (BLUE, VERMILION), strict=True))
     marks = dict(zip(rows["feature"], map(stars, rows["q"]), strict=True))
     box_plot(axes, boxes, "feature", "group", colours=colours, marks=marks)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=6, borderaxespad=0)
 
 
 def contrast_title(axes: Axes, title: str) -> None:
-    """A title that clears the legend."""
+    """The legend of the two groups above the panel, and a title above that."""
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=6, borderaxespad=0)
     axes.set_title(title, pad=14, fontsize=7)

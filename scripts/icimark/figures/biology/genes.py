@@ -1,7 +1,6 @@
 """The model's genes: their enrichment, and their expression in metastases."""
 
 from collections.abc import Iterator
-from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contras
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.labels import place, records, stand_in_note
 from icimark.figures.style import BLUE, GREY, GUIDE, PAGE_WIDTH, panels
+from icimark.figures.text import shortened
 
 _LIST = ["model", "cohort", "gene_list", "library"]
 _MOST_GENES, _MOST_BARS = 30, 60
@@ -70,7 +70,7 @@ def _bars(terms: pd.DataFrame) -> Figure:
     axes.barh(rows, lengths, 0.7, color=np.where(terms["q"] < 0.05, BLUE, GREY))
     axes.axvline(-np.log10(0.05), **GUIDE)
     labels = [
-        f"{shorten(row['term'].replace('_', ' '), 70, placeholder='…')}  "
+        f"{shortened(row['term'].replace('_', ' '), 70)}  "
         f"{row['overlap']:.0f}/{row['set_size']:.0f}"
         for row in records(terms)
     ]

@@ -11,8 +11,8 @@ from icimark.evaluate.groups import GROUP_NAMES
 from icimark.figures.biology.contrast import HOW_TO_READ, contrast_plot, contrast_title
 from icimark.figures.exhibit import Exhibit, Tables
 from icimark.figures.labels import pages, place, records, size_text, stand_in_note
-from icimark.figures.plots import stars
 from icimark.figures.style import BLUE, GREY, PAGE_WIDTH, VERMILION, panels
+from icimark.figures.text import shortened, stars
 
 _MOST_SPOKES = 40
 _KEY = ["model", "cohort", "timepoint"]
@@ -84,7 +84,7 @@ def _boxes(parts: list[pd.DataFrame]) -> Figure:
 
 
 def _radars(parts: list[pd.DataFrame]) -> Figure:
-    figure, grid = panels(len(parts), columns=2, size=(PAGE_WIDTH / 2, PAGE_WIDTH / 2))
+    figure, grid = panels(len(parts), columns=2, size=(PAGE_WIDTH / 2, 3.7))
     for axes, rows in zip(grid, parts, strict=True):
         _radar(axes, rows.nsmallest(_MOST_SPOKES, "p").sort_index())
     return figure
@@ -106,7 +106,7 @@ def _radar(axes: Axes, rows: pd.DataFrame) -> None:
         axes.plot(line.real, line.imag, dash, color=colour, linewidth=1, label=label)
     for spoke, angle, row in zip(spokes, np.degrees(angles), records(rows), strict=True):
         mark, left = stars(row["q"]) or "+" * (row["p"] < 0.05), spoke.real < -1e-9
-        name = row["feature"] if len(row["feature"]) <= 27 else row["feature"][:26] + "…"
+        name = shortened(row["feature"], 27)
         axes.text(
             1.04 * spoke.real,
             1.04 * spoke.imag,
@@ -119,6 +119,5 @@ def _radar(axes: Axes, rows: pd.DataFrame) -> None:
             in_layout=False,
         )
     axes.set(xlim=(-2.85, 2.85), ylim=(-2.65, 2.65), aspect="equal")
-    axes.set_title(f"{_title(rows)}; rim +{reach:.1f} SD", fontsize=7)
-    axes.legend(loc="upper left", fontsize=6, borderaxespad=0, borderpad=0, labelspacing=0.2)
+    contrast_title(axes, f"{_title(rows)}; rim +{reach:.1f} SD")
     axes.set_axis_off()

@@ -10,14 +10,15 @@ from icimark.biology.lists import MODEL_LISTS, stable_list
 from icimark.evaluate.stable_disease import NON_RESPONDERS, RESPONDERS, STABLE_HIGH, STABLE_LOW
 from icimark.figures.biology.genes import enrichment_exhibit
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import pages, place, records, stand_in_note
-from icimark.figures.plots import p_text, shared_legend
-from icimark.figures.style import BLUE, GREEN, GREY, PAGE_WIDTH, PURPLE, VERMILION, panels
+from icimark.figures.labels import pages, place, records, size_text, stand_in_note
+from icimark.figures.plots import shared_legend
+from icimark.figures.style import BLUE, GREY, PAGE_WIDTH, PURPLE, SKY, VERMILION, panels
 from icimark.figures.survival.kaplan_meier import kaplan_meier_plot
+from icimark.figures.text import p_text
 
 _STYLES = {
     RESPONDERS: (BLUE, "-"),
-    STABLE_HIGH: (GREEN, "-."),
+    STABLE_HIGH: (SKY, "-."),
     STABLE_LOW: (PURPLE, ":"),
     NON_RESPONDERS: (VERMILION, "--"),
 }
@@ -74,13 +75,15 @@ def _genes(genes: pd.DataFrame, terms: pd.DataFrame, lists: pd.DataFrame) -> Ite
 
 
 def _curves(keys: pd.DataFrame, tests: pd.DataFrame, curves: pd.DataFrame) -> Figure:
-    figure, grid = panels(len(keys), size=(PAGE_WIDTH / 3, 2.8))
+    figure, grid = panels(len(keys), size=(PAGE_WIDTH / 3, 2.9))
     curves_of, tests_of = (dict(iter(table.groupby(_KEY))) for table in (curves, tests))
     for axes, key in zip(grid, keys.itertuples(index=False, name=None), strict=True):
         kaplan_meier_plot(axes, curves_of[key], _STYLES, bands=False)
         found = zip(tests_of[key]["against"], tests_of[key]["logrank_p"], strict=True)
         lines = [f"against {name}: {p_text(p)}" for name, p in found]
-        axes.set_title("\n".join([place(records(tests_of[key])[0]), *lines]), fontsize=6.5)
+        first = records(tests_of[key])[0]
+        size = size_text(first, curves_of[key].groupby("group")["at_risk"].max().sum())
+        axes.set_title("\n".join([place(first), size, *lines]), fontsize=6.5)
     shared_legend(figure)
     return figure
 

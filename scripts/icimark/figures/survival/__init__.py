@@ -6,7 +6,7 @@ import pandas as pd
 
 from icimark.evaluate.results import WHOLE_COHORT
 from icimark.figures.exhibit import Exhibit, Tables
-from icimark.figures.labels import ENDPOINTS, pages, records, stand_in_note
+from icimark.figures.labels import ENDPOINTS, featured_models, pages, records, stand_in_note
 from icimark.figures.survival import panels
 
 _KEY = panels.KEY
@@ -24,9 +24,9 @@ _WEIGHTED = " Curves over several cancer types or panels are weighted to the sam
 
 
 def exhibits(tables: Tables) -> Iterator[Exhibit]:
-    survival, models = tables["survival"], tables["models"]
+    survival = tables["survival"]
     fitted = survival[survival["n"] > 0]
-    featured = list(models.loc[models["featured"].astype(bool), "model"])
+    featured = featured_models(tables["models"])
     drawn = fitted[_has_row_in(fitted, tables["curves"])]
     usual = drawn["model"].isin(featured) & (drawn["scope"] == "cohort")
     for model, rows in drawn.groupby("model"):
@@ -48,9 +48,10 @@ def _of_model(
     for endpoint, part in rows[usual].groupby("endpoint"):
         title = f"{ENDPOINTS[endpoint].capitalize()} by {model}"
         yield from _curves(title, part, tables, detail=endpoint != rows["endpoint"].min())
-    for title, part in pages(
-        f"Hazard ratios of {model}", rows.sort_values(["endpoint", "cohort"], kind="stable"), 40
-    ):
+    if rows[["hazard_ratio", "group_hazard_ratio"]].isna().all(axis=None):
+        return  # the table of what could not be estimated says why
+    ordered = rows.sort_values(["endpoint", "cohort"], kind="stable")
+    for title, part in pages(f"Hazard ratios of {model}", ordered, 40):
         yield Exhibit(
             title,
             f"Cox fits with the score, and with the two groups, as the covariate. {_BARS} OS is "
@@ -78,7 +79,8 @@ def _of_model(
             yield Exhibit(
                 f"Schoenfeld residuals of {model}{suffix}",
                 "Each point estimates the score's log hazard ratio at one event. Lines are running "
-                "means, with each covariate's scaled to the same spread. Level lines support "
+                f"means of the first {panels.MOST_TERMS} terms, with each covariate's scaled to "
+                "the same spread. Level lines support "
                 "proportional hazards. The test is Grambsch and Therneau's approximation, as "
                 "lifelines gives it, not the exact score test of R's present cox.zph.",
                 residuals,
@@ -118,7 +120,8 @@ def _by_cancer_type(
             rows.merge(with_tmb[[*_KEY, *_RATIO, "cox_q"]], "left", _KEY, suffixes=("", "_tmb")),
             panels.hazard_map(rows, with_tmb),
         )
-        for model, own in rows[rows["model"].isin(featured)].groupby("model"):
+        with_fits = set(rows.dropna(subset="hazard_ratio")["model"]).intersection(featured)
+        for model, own in rows[rows["model"].isin(with_fits)].groupby("model"):
             for title, part in pages(f"{model} in each cancer type of {cohort}", own, 45):
                 caption = f"Cox fits of {endpoint}. {_BARS} {_adjustment(part)}"
                 yield Exhibit(title, caption, part, panels.score_and_group(part), detail=True)
@@ -130,8 +133,9 @@ def _comparison(comparison: pd.DataFrame) -> Iterator[Exhibit]:
         yield Exhibit(
             title,
             "The hazard of those called responders, or with high scores, against the rest, with "
-            f"the log-rank test of that split. {_BARS} A smaller p-value does not show that one "
-            f"model is better than another.{stand_in_note(part)}",
+            "the log-rank test of that split. The ratio is adjusted for the covariates and the "
+            f"test is not; a row with no bar has no Cox fit. {_BARS} A smaller p-value does not "
+            f"show that one model is better than another.{stand_in_note(part)}",
             part,
             panels.splits(part),
         )

@@ -1,5 +1,7 @@
 """The drawings of the survival section. `rows` are rows of survival.tsv."""
 
+from itertools import cycle, islice
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,16 +9,19 @@ from matplotlib.figure import Figure
 
 from icimark.evaluate.groups import GROUP_NAMES
 from icimark.figures.labels import Record, exposure_colours, place, records, size_text
-from icimark.figures.plots import (
-    heat_map,
-    interval_plot,
-    interval_text,
-    p_text,
-    shared_legend,
-    stars,
+from icimark.figures.plots import heat_map, interval_plot, shared_legend
+from icimark.figures.style import (
+    BLUE,
+    DIVERGING,
+    GREY,
+    GUIDE,
+    PAGE_WIDTH,
+    PALETTE,
+    VERMILION,
+    panels,
 )
-from icimark.figures.style import BLUE, DIVERGING, GREY, GUIDE, PAGE_WIDTH, VERMILION, panels
 from icimark.figures.survival.kaplan_meier import DAYS_A_MONTH, kaplan_meier_plot
+from icimark.figures.text import interval_text, p_text, shortened, stars
 
 KEY = ["model", "cohort", "cancer_type", "endpoint"]
 _STYLES = {
@@ -25,6 +30,7 @@ _STYLES = {
     for name, style in ((high, (BLUE, "-")), (low, (VERMILION, "--")))
 }
 _MANY_TIED = 0.25
+MOST_TERMS = 5  # in a panel of residuals
 
 
 def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame, name_models: bool) -> Figure:
@@ -37,7 +43,7 @@ def survival_curves(rows: pd.DataFrame, curves: pd.DataFrame, name_models: bool)
             *([row["model"]] if name_models else []),
             place(row),
             "; ".join([size_text(row), *_limits(row)]),
-            f"log-rank {p_text(row['logrank_p'])}",
+            p_text(row["logrank_p"], "log-rank p"),
             "no Cox fit" if np.isnan(row["hazard_ratio"]) else cox,
         ]
         axes.set_title("\n".join(lines), fontsize=6.5)
@@ -71,7 +77,7 @@ def score_and_group(rows: pd.DataFrame) -> Figure:
 def splits(rows: pd.DataFrame) -> Figure:
     figure, (axes,) = panels(size=(PAGE_WIDTH, 0.8 + 0.17 * len(rows)))
     labels = [f"{place(row)}: {row['model']} ({size_text(row)})" for row in records(rows)]
-    _forest(axes, rows, labels, "group_", [f"log-rank {p_text(p)}" for p in rows["logrank_p"]])
+    _forest(axes, rows, labels, "group_", [p_text(p, "log-rank p") for p in rows["logrank_p"]])
     _divide(axes, rows, ["cohort"])
     axes.set_xlabel("Hazard ratio of the high against the low group")
     return figure
@@ -98,8 +104,9 @@ def schoenfeld(rows: pd.DataFrame, residuals: pd.DataFrame, terms: pd.DataFrame)
     figure, grid = panels(len(rows), size=(PAGE_WIDTH / 3, 2.0))
     residuals_of = dict(iter(residuals.groupby(KEY)))
     p_values = terms[terms["fit_of"] == "score"].set_index([*KEY, "term"])["schoenfeld_p"].to_dict()
+    colours = dict(zip(residuals["term"].unique(), cycle(PALETTE)))
     for axes, row in zip(grid, records(rows), strict=True):
-        by_term = dict(iter(residuals_of[_key(row)].groupby("term", sort=False)))
+        by_term = dict(islice(residuals_of[_key(row)].groupby("term", sort=False), MOST_TERMS))
         score = next(iter(by_term.values()))
         months, spread = score["days"] / DAYS_A_MONTH, score["residual"].std()
         axes.axhline(0, **GUIDE)
@@ -107,11 +114,11 @@ def schoenfeld(rows: pd.DataFrame, residuals: pd.DataFrame, terms: pd.DataFrame)
         for term, points in by_term.items():
             scaled = points["residual"] * spread / (points["residual"].std() or 1)
             smooth = scaled.rolling(max(len(scaled) // 2, 3), min_periods=1, center=True).mean()
-            label = f"{term.split(' against ')[0]}: {p_text(p_values[(*_key(row), term)])}"
-            axes.plot(months, smooth, label=label, linewidth=1)
-        axes.set_ylim(
-            top=axes.get_ylim()[1] + 0.15 * np.ptp(axes.get_ylim()) * min(len(by_term), 5)
-        )
+            name = shortened(term.split(" against ")[0], 20)
+            label = f"{name}: {p_text(p_values[(*_key(row), term)])}"
+            axes.plot(months, smooth, label=label, color=colours[term], linewidth=1)
+        low, high = axes.get_ylim()
+        axes.set_ylim(top=high + 0.18 * (high - low) * len(by_term))  # room for the legend
         axes.legend(loc="upper right", fontsize=6, handlelength=1, labelspacing=0.2, borderpad=0)
         axes.set(xlabel="Months", ylabel="Log hazard ratio")
         axes.set_title(f"{place(row)}\n{len(score):,} events", fontsize=7)
@@ -135,6 +142,8 @@ def hazard_map(rows: pd.DataFrame, with_tmb: pd.DataFrame) -> Figure:
         look = {"reach": 1.0, "marks": rates.map(stars), "colour_map": f"{DIVERGING}_r"}
         heat_map(axes, np.log2(ratios), "log2 hazard ratio" if axes is grid[-1] else None, **look)
         axes.set_title(title)
+    for axes in grid[1:]:
+        axes.set_yticks([])
     grid[0].set_ylabel("Cancer type (events/patients)")
     return figure
 
@@ -143,7 +152,7 @@ def _forest(
     axes: Axes, rows: pd.DataFrame, labels: list[str], prefix: str, notes: list[str]
 ) -> None:
     ratios = rows[[f"{prefix}hazard_ratio{end}" for end in ("", "_low", "_high")]].to_numpy(float)
-    notes = ["no fit" if note == "no p" else note for note in notes]
+    notes = ["no fit" if note == p_text(np.nan) else note for note in notes]
     bars = np.clip(ratios, 0.01, 100).T  # one wild interval must not squeeze the others
     colours = exposure_colours(rows)
     interval_plot(axes, labels, *bars, reference=1, log=True, colours=colours, notes=notes)

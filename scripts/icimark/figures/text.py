@@ -1,0 +1,39 @@
+"""How figures and their tables write numbers and long names."""
+
+import numpy as np
+import pandas as pd
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, since a label ends with its n and long names often share a start."""
+    end = (most - 1) // 2
+    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}"
+
+
+def p_text(p: float, name: str = "p") -> str:
+    """Such as `p = 0.012` or `p < 0.0001`."""
+    if np.isnan(p):
+        return f"no {name}"
+    return f"{name} < 0.0001" if p < 1e-4 else f"{name} = {p:.2g}"
+
+
+def stars(p: float) -> str:
+    """One star below 0.05, two below 0.01 and three below 0.001."""
+    return "*" * sum(p < level for level in (0.05, 0.01, 0.001))
+
+
+def interval_text(value: float, low: float, high: float) -> str:
+    """Such as `0.92 (0.81–1.00)`, or as much of it as is known."""
+    if np.isnan(value):
+        return ""
+    return f"{value:.2f}" if np.isnan(low) else f"{value:.2f} ({low:.2f}–{high:.2f})"
+
+
+def interval_texts(table: pd.DataFrame) -> list[str]:
+    """For each row of a table of three columns: the value and its bounds."""
+    return [interval_text(*row) for row in table.to_numpy(float)]
+
+
+def difference_text(value: float, low: float, high: float) -> str:
+    """Such as `+0.04 (−0.10 to +0.18)`."""
+    return f"{value:+z.2f} ({low:+z.2f} to {high:+z.2f})".replace("-", "−")
