@@ -36,7 +36,7 @@ def write_cohorts(folder):
         return lambda table: table.drop(columns=list(columns))
 
     def with_covariates(table):
-        levels = (np.arange(7), ["$a$", "<b>"], ["一", "二", LONG])
+        levels = (np.arange(7), ["$a$"] * 3 + ["<b>"] * 2, ["一", "二", LONG])
         return table.assign(
             **{name: np.resize(v, len(table)) for name, v in zip(COVARIATES, levels, strict=True)}
         )

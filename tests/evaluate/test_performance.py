@@ -121,6 +121,12 @@ def test_stable_disease_is_counted_once_a_patient_before_treatment():
     assert stable_disease_calls(results_of(table)).to_numpy().tolist() == [["m", "c", 3, 2, 1]]
 
 
+def test_an_auc_of_equal_scores_is_marked():
+    row = validate(results_of(patients(score=1.0))).performance.squeeze()
+    assert row["auc"] == 0.5
+    assert row["note"] == "the AUC says nothing: all samples have the same score"
+
+
 @pytest.mark.workflow
 def test_the_demo_validates_its_planted_models_on_unseen_patients(demo):
     table = read_tsv(demo / "performance.tsv").query("cohort == 'sim_tables'").set_index("model")

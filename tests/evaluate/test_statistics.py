@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from lifelines.statistics import logrank_test
@@ -8,7 +9,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from icimark.evaluate.groups import above_median
-from icimark.stats.auc import auc, auc_difference, auc_interval
+from icimark.stats.auc import auc, auc_difference, auc_interval, normal_p
 from icimark.stats.logrank import logrank_p
 from icimark.stats.ranks import five_numbers, spearman, wilcoxon
 from icimark.stats.roc import roc_points
@@ -121,3 +122,8 @@ def test_five_numbers():
     table = pd.DataFrame({"group": list("bbbbba"), "value": [5, 1, 2, 3, 4, 9]})
     found = five_numbers(table, ["group"], "value").to_numpy().tolist()
     assert found == [["b", 5, 1, 2, 3, 4, 5], ["a", 1, 9, 9, 9, 9, 9]]
+
+
+@pytest.mark.parametrize("z", [0, -1.96, 12])
+def test_normal_p_holds_in_the_far_tail(z):
+    assert normal_p(z) == approx(2 * stats.norm.sf(abs(z)), rel=1e-12, abs=0)

@@ -14,7 +14,8 @@ FORESTS = ("leukocyte_proliferation", "t_cell_proliferation", "hormone_signaling
 
 @pytest.fixture(scope="module")
 def survival(real):
-    return read_tsv(real / "survival.tsv").set_index(KEY, verify_integrity=True).sort_index()
+    rows = read_tsv(real / "survival.tsv").dropna(subset="model")
+    return rows.set_index(KEY, verify_integrity=True).sort_index()
 
 
 def test_pairs15_on_treatment_owes_much_to_patients_it_has_seen(real):

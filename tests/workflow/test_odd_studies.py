@@ -51,8 +51,8 @@ def test_no_result_is_missing_without_a_reason(results, table, value):
 
 
 def test_awkward_names_stay_as_they_were(results):
-    survival = read_tsv(results / "survival.tsv").set_index(["model", "cohort", "cancer_type"])
-    own = survival.sort_index().loc["leukocyte_proliferation"]
+    own = read_tsv(results / "survival.tsv").query("model == 'leukocyte_proliferation'")
+    own = own.set_index(["cohort", "cancer_type"]).sort_index()
     assert set(own.loc["007"].index) == {"all", *TYPES}
     assert set(own.loc["forty_types"].index) == {"all", *map(str, range(40))}
     assert own.loc[("007", "all"), "covariates"] == ", ".join(["age", "sex", *COVARIATES])

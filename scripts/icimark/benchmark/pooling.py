@@ -1,12 +1,11 @@
 """Random-effects means over cohorts, by statsmodels with Paule and Mandel's estimate of spread."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from icimark.stats.auc import Z95
+from icimark.stats.auc import Z95, normal_p
 
 FEWEST_IN_CLASS = 5  # for DeLong's error to be trusted
 
@@ -48,7 +47,7 @@ def random_effects(effects: pd.Series, errors: pd.Series) -> Pooled:
             found = combine_effects(effects.to_numpy(float), errors.to_numpy(float) ** 2, "pm")
         mean, error, tau = found.mean_effect_re, found.sd_eff_w_re, np.sqrt(found.tau2)
         i_squared = found.i2 if found.tau2 > 0 else 0.0
-    p = 2 * NormalDist().cdf(-abs(mean) / error)
+    p = normal_p(mean / error)
     return Pooled(mean, mean - Z95 * error, mean + Z95 * error, p, tau, i_squared)
 
 

@@ -98,6 +98,8 @@ def _row(scored: Scored, rows: pd.DataFrame) -> dict[str, object]:
             notes.append("no AUC: all samples are of one class")
         elif np.isnan(area.low):
             notes.append("no interval: a class has only one patient")
+        elif rows["score"].nunique() == 1:
+            notes.append("the AUC says nothing: all samples have the same score")
         if rows["call"].notna().all():
             row |= call_measures(labels, (rows["call"] == RESPONDER).to_numpy())
         else:

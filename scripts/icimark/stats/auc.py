@@ -1,5 +1,6 @@
 """The area under the ROC curve, and DeLong's variance of it. Labels are True for responders."""
 
+from math import erfc, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -7,6 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Z95 = NormalDist().inv_cdf(0.975)
+
+
+def normal_p(z: float) -> float:
+    """The two-sided p-value of a standard normal statistic, exact far into the tail."""
+    return erfc(abs(z) / sqrt(2))
 
 
 class Interval(NamedTuple):
@@ -22,7 +28,7 @@ class Interval(NamedTuple):
         """The two-sided p-value against a true value of zero."""
         if self.error == 0:
             return 1.0 if self.value == 0 else np.nan
-        return 2 * NormalDist().cdf(-abs(self.value) / self.error)
+        return normal_p(self.value / self.error)
 
 
 def auc(labels: ArrayLike, scores: ArrayLike) -> float:

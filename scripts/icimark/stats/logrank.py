@@ -1,9 +1,11 @@
 """The log-rank test of two groups, with strata, which lifelines' own test does not take."""
 
-from math import erfc, sqrt
+from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from icimark.stats.auc import normal_p
 
 
 def logrank_p(
@@ -25,4 +27,4 @@ def logrank_p(
         deaths = np.bincount(step, event[inside])
         excess += (event & member)[inside].sum() - deaths @ share
         variance += (deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)) @ (share - share**2)
-    return erfc(abs(excess) / sqrt(2 * variance)) if variance > 0 else np.nan
+    return normal_p(excess / sqrt(variance)) if variance > 0 else np.nan

@@ -9,9 +9,9 @@ from lifelines.exceptions import ConvergenceError, ConvergenceWarning
 from lifelines.fitters.coxph_fitter import SemiParametricPHFitter
 from lifelines.statistics import proportional_hazard_test
 from scipy.linalg import LinAlgWarning
-from scipy.special import ndtr
 
 from icimark.errors import NotEstimableError
+from icimark.stats.auc import normal_p
 from icimark.survival.patients import FollowUp
 
 _MAX_STEPS = 30  # a fit that has a maximum reaches it in under ten
@@ -53,7 +53,7 @@ class CoxFit:
             "hazard_ratio": np.exp(beta),
             "hazard_ratio_low": low,
             "hazard_ratio_high": high,
-            "cox_p": 2 * ndtr(-abs(beta) / error),
+            "cox_p": normal_p(beta / error),
         }
 
     def schoenfeld(self) -> tuple[np.ndarray, pd.DataFrame]:

@@ -102,5 +102,7 @@ def _volcanoes(genes: pd.DataFrame, lists: pd.DataFrame) -> Figure:
             f"{place(records(rows.head(1))[0])}, n = {n:.0f}\nagainst {against}\n{counts}",
             fontsize=6.5,
         )
+        reach = 1.15 * rows["log2_change"].abs().max()
+        axes.update_datalim([(-reach, 1), (reach, 1)])
         axes.set(xlabel="log2 change", ylabel="−log10 p")
     return figure
