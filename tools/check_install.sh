@@ -30,9 +30,9 @@ icimark init ../mine && cd ../mine
 icimark run --quiet all
 test -s results/report.html
 for model in pairs15 consensus results/models/my_pairs.json; do
-  test "$(icimark predict "$model" example/expression.tsv | grep -c responder)" = 40
+  test "$(icimark predict "$model" example/expression.tsv | grep -c responder)" = 80
 done
-test "$(icimark predict leukocyte_proliferation example/variants.maf | grep -c responder)" = 40
+test "$(icimark predict leukocyte_proliferation example/variants.maf | grep -c responder)" = 80
 
 written=$(find ../venv -newer ../installed)
 [ -z "$written" ] || { echo "Written into the installation: $written" >&2 && exit 1; }

@@ -6,7 +6,7 @@ import pandas as pd
 
 from icimark.inputs.single import Data, Names
 from icimark.models.base import Model
-from icimark.scoring.lookup import find_family
+from icimark.scoring.lookup import family_to_score, find_family
 from icimark.scoring.new_samples import prepare
 
 
@@ -35,7 +35,7 @@ def predict(
     Raises:
         IcimarkError: if the data cannot be read, or has too few of the model's genes.
     """
-    fit, cohort, notes = prepare(find_family(model), data, unit, panel, sequenced)
+    fit, cohort, notes = prepare(family_to_score(model), data, unit, panel, sequenced)
     calls = fit.predict(cohort)
     calls.attrs["notes"] = notes
     return calls
@@ -50,5 +50,5 @@ def explain(
     sequenced: Names | None = None,
 ) -> pd.DataFrame:
     """The `value` and `contribution` of each `feature` behind the scores of `predict`."""
-    fit, cohort, _ = prepare(find_family(model), data, unit, panel, sequenced)
+    fit, cohort, _ = prepare(family_to_score(model), data, unit, panel, sequenced)
     return fit.explain(cohort)

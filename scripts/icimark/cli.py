@@ -80,11 +80,11 @@ def predict(
     MODEL is a model's JSON file, or a name from `icimark models`.
     """
     from icimark.scoring.describe import trust
-    from icimark.scoring.lookup import find_family
+    from icimark.scoring.lookup import family_to_score
     from icimark.scoring.new_samples import prepare
     from icimark.tsv import write_tsv
 
-    fit, cohort, notes = prepare(find_family(model), file, unit, panel, sequenced)
+    fit, cohort, notes = prepare(family_to_score(model), file, unit, panel, sequenced)
     table = fit.predict(cohort).reset_index()
     if len(unscored := table.loc[table["score"].isna(), "sample"]):
         notes.append(f"No score, as too many of the model's genes are missing: {listing(unscored)}")

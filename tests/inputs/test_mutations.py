@@ -167,3 +167,8 @@ def test_unlisted_genes_can_be_unassayed_and_tmb_the_sources_own(panels, build):
     assert cohort.panels == {"mine": ["BRAF", "NF1", "NRAS", "TP53"]}
     assert set(cohort.samples["panel"]) == {"mine"}
     assert (cohort.samples["tmb"].tolist(), cohort.info.tmb_unit) == ([7.5, 1, 0, 0], "per Mb")
+
+
+def test_a_row_of_totals_is_no_sample(write):
+    path = write("a.csv", "sample,gene,depth\nA,TP53,30\nB,,\nTotal,,30\n")
+    assert mutation_cohort(path)[0].mutations["TP53"].to_dict() == {"A": True, "B": False}

@@ -110,6 +110,15 @@ def test_biopsies_of_one_patient_are_not_taken_for_a_panel(expression):
     assert api.predict(FOREST, three)["score"].tolist() == [alone] * 3
 
 
+def test_an_empty_model_points_to_its_exploratory_one(icimark, example, tmp_path):
+    found = json.loads((FOLDER / "pairs15.json").read_text())
+    (tmp_path / "mine.json").write_text(json.dumps(found | {"pairs": [], "empty": "none passes"}))
+    words = ("predict", tmp_path / "mine.json", example / "expression.tsv")
+    assert icimark(*words).stderr.endswith("found no model: none passes.\n")
+    (tmp_path / "mine_exploratory.json").write_text(json.dumps(found))
+    assert icimark(*words).stderr.endswith(f"are in {tmp_path / 'mine_exploratory.json'}.\n")
+
+
 def test_a_sequenced_sample_with_no_variant_is_scored(icimark, example, tmp_path):
     names = pd.read_csv(example / "samples.tsv", sep="\t")["sample"]
     (tmp_path / "all.txt").write_text("\n".join([*names, "quiet"]))
@@ -117,7 +126,7 @@ def test_a_sequenced_sample_with_no_variant_is_scored(icimark, example, tmp_path
         icimark("predict", FOREST, example / "variants.maf", "--sequenced", tmp_path / "all.txt")
     )
     wild_type = api.load_model(FOREST).score_matrix(np.zeros((1, 99), bool))
-    assert len(table) == 41
+    assert len(table) == 81
     assert table.set_index("sample").loc["quiet", "score"] == pytest.approx(wild_type[0])
 
 

@@ -11,7 +11,7 @@ from icimark.errors import IcimarkError, listing
 from icimark.inputs import cells
 from icimark.inputs.columns import Table
 from icimark.inputs.genes import best_ids
-from icimark.inputs.matrix_columns import place_of
+from icimark.inputs.matrix_columns import SUMMARY, is_named, place_of
 from icimark.inputs.quality import Quality
 from icimark.inputs.variant_classes import is_among, is_non_silent
 
@@ -81,8 +81,10 @@ def read_variants(table: Table, options: VariantOptions, quality: Quality) -> Va
     samples, genes = columns["sample"], columns["gene"]
     cells.check_decoded(samples.categories, table.where)
 
-    # Files that were joined end to end repeat their header.
+    # Files that were joined end to end repeat their header. Spreadsheets end in totals.
+    totals = [name for name in samples.categories if is_named(SUMMARY, name)]
     is_row = ~samples.isin(["", table.names[places["sample"]]])
+    is_row &= ~(samples.isin(totals) & (genes == ""))
     quality.count("read", "variants in the file", is_row.sum())
     quality.count("dropped", "variants with no sample", ((samples == "") & (genes != "")).sum())
     has_gene = ~genes.isin([name for name in genes.categories if name.upper() in _NO_GENE])

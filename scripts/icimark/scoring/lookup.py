@@ -25,6 +25,19 @@ def find_family(model: Model | str | Path) -> Family:
     return Family(found, tuple(fit for fit in fits if fit.refit_of == found.name and not fit.empty))
 
 
+def family_to_score(model: Model | str | Path) -> Family:
+    """As `find_family`, but an empty model is refused, with the run's fallback if it has one."""
+    family = find_family(model)
+    if reason := family.model.empty:
+        message = f"{family.model.name} scores nothing, as discovery found no model: {reason}."
+        if not isinstance(model, Model):
+            fallback = Path(model).with_stem(f"{Path(model).stem}_exploratory")
+            if fallback.is_file() and not load_model(fallback).empty:
+                message += f" The top-ranked pairs, which are exploratory, are in {fallback}."
+        raise IcimarkError(message)
+    return family
+
+
 def every_named_model() -> list[Family]:
     """The shipped models, then the published signatures."""
     from icimark.comparators.signatures import SIGNATURES

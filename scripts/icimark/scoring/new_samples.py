@@ -41,10 +41,6 @@ def prepare(
     sequenced: Names | None,
 ) -> Prepared:
     model = family.model
-    if model.empty:
-        raise IcimarkError(
-            f"{model.name} scores nothing, as discovery found no model: {model.empty}."
-        )
     if len(model.data) > 1:
         raise IcimarkError(
             f"{model.name} needs both expression and mutations. Put them in a cohort, and name the "
