@@ -1,5 +1,7 @@
-"""The whole workflow on a simulated study of ten times the papers' size, against the memory that
-each rule declares. The audit is cut to two folds and 20 shuffles, which changes time but not memory.
+"""The whole workflow on a simulated study of ten times the papers' size.
+
+Each job's peak memory is set against what its rule declares. The audit is cut to two folds and 20
+shuffles: more of them take more time, but no more memory.
 """
 
 import ast
@@ -93,7 +95,7 @@ def measure() -> Iterator[Measurement]:
     share = jobs["max_rss"] / jobs["declared"]
     within = share.max() <= 1 and jobs["max_rss"].max() < LIMIT_MB
     note = (
-        f"memory {'met' if within else 'MISSED'}: the largest job, {jobs['max_rss'].idxmax()}, took "
+        f"memory {'met' if within else 'MISSED'}: the largest job, {jobs['max_rss'].idxmax()}, had "
         f"{jobs['max_rss'].max() / 1000:.1f} GB, and {share.idxmax()} came nearest to what it "
         f"declares, at {share.max():.0%}"
     )

@@ -1,5 +1,5 @@
 # For `--sdm conda`. tools/pin_requirements.sh writes it from requirements.txt.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

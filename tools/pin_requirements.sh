@@ -19,6 +19,6 @@ pin --all-extras --constraint requirements.txt --output-file "$everything" "$@" 
 # Snakemake copies an environment's file before it builds it, so the file cannot point at another.
 {
   echo "# For \`--sdm conda\`. tools/pin_requirements.sh writes it from requirements.txt."
-  printf '%s\n' "channels: [conda-forge, nodefaults]" "dependencies:" "  - python=3.11" "  - pip" "  - pip:"
+  printf '%s\n' "channels: [conda-forge]" "dependencies:" "  - python=3.11" "  - pip" "  - pip:"
   sed 's/^/      - /' requirements.txt
 } >icimark.yaml
