@@ -1,11 +1,14 @@
 """What every script does around its `main`: the log, the thread limit, and clear errors."""
 
+import gc
 import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
+# Importing pandas and drawing make many lasting objects, which the collector need not revisit.
+gc.set_threshold(100_000)
 # The library beside the scripts must win over any other icimark that is installed.
 sys.path.insert(0, str(Path(__file__).parent))
 
