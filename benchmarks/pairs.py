@@ -10,10 +10,11 @@ import numpy as np
 from harness import Measurement, best_time
 from icimark.config.pairs import SearchSettings
 from icimark.pairs.blocks import rank_within_samples
+from icimark.pairs.cells import fewest_stable
 from icimark.pairs.cover import count_combinations
 from icimark.pairs.impute import impute_knn
 from icimark.pairs.permutation import highest_reversals
-from icimark.pairs.scan import Scan, fewest_stable
+from icimark.pairs.scan import Scan
 
 GENES, SAMPLES, STABILITY = 15_050, 33, 0.8
 

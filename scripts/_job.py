@@ -7,12 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
-# Importing pandas and drawing make many lasting objects, which the collector need not revisit.
-gc.set_threshold(100_000)
 # The library beside the scripts must win over any other icimark that is installed.
 sys.path.insert(0, str(Path(__file__).parent))
 
 from icimark.errors import IcimarkError
+
+# Importing pandas and drawing make many lasting objects, which the collector need not revisit.
+gc.set_threshold(100_000)
 
 
 class Job(Protocol):
