@@ -1,5 +1,6 @@
 """The top level of the configuration."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -73,14 +74,23 @@ class Config(Settings):
         return self
 
     @model_validator(mode="after")
-    def _check_mutation_cohorts(self) -> Self:
-        listed = (
-            {"processes": self.processes.cohorts, "chosen.test": self.chosen.test}
-            if self.processes
-            else {}
-        )
-        for key, names in listed.items():
-            for name in names or ():
-                if not (self.cohorts | self.swap)[name].has_mutations:
-                    raise ValueError(f"`{key}` lists the cohort '{name}', which has no `mutations`")
+    def _check_data_types(self) -> Self:
+        entries = self.cohorts | self.swap
+        for key, names, data in self._cohorts_by_need():
+            for name in names:
+                if not getattr(entries[name], f"has_{data}"):
+                    raise ValueError(f"`{key}` lists the cohort '{name}', which has no `{data}`")
         return self
+
+    def _cohorts_by_need(self) -> Iterator[tuple[str, Sequence[str], str]]:
+        """Each setting that lists cohorts to learn from, and the data that they must have."""
+        for name, pairs in self.pairs.items():
+            yield f"pairs.{name}", (*pairs.train, *pairs.common_genes), "expression"
+        if self.processes:
+            yield "processes", self.processes.cohorts, "mutations"
+            yield "chosen.test", self.chosen.test or (), "mutations"
+        if forest := self.comparison.forest:
+            yield "comparison.forest.train", forest.train, "expression"
+        if consensus := self.comparison.consensus:
+            yield "comparison.consensus.train", consensus.train, "expression"
+            yield "comparison.consensus.exomes", consensus.exomes, "mutations"
