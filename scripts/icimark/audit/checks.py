@@ -8,6 +8,7 @@ import pandas as pd
 
 from icimark.audit.resampling import permutation_p
 from icimark.models.base import Estimate
+from icimark.stats.auc import hanley_mcneil_error
 
 TURNED_OFF = "turned off in the config"
 
@@ -57,9 +58,7 @@ def auc_error(auc: float, n_responders: int, n_others: int) -> float:
     """
     edge = 1 / (min(n_responders, n_others) + 2)  # Laplace's rule of succession
     auc = min(max(auc, edge), 1 - edge)
-    q1, q2 = auc / (2 - auc), 2 * auc**2 / (1 + auc)
-    spread = auc * (1 - auc) + (n_responders - 1) * (q1 - auc**2) + (n_others - 1) * (q2 - auc**2)
-    return float(np.sqrt(spread / (n_responders * n_others)))
+    return float(hanley_mcneil_error(auc, n_responders, n_others))
 
 
 def permutation_check(model: str, observed: float, null: Sequence[float], note: str) -> Check:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from icimark.stats.auc import Z95, normal_p
+from icimark.stats.auc import Z95, hanley_mcneil_error, normal_p
 
 FEWEST_IN_CLASS = 5  # for DeLong's error to be trusted
 
@@ -22,7 +22,7 @@ class Pooled(NamedTuple):
 def pool_aucs(cohorts: pd.DataFrame) -> Pooled:
     """From each cohort's `auc`, its `error`, `n` and `n_responders`. Pooled as logits."""
     # An AUC of 0 or 1 has no logit, so it is moved in by half a pair of patients.
-    half = 0.5 / (_pairs(cohorts) + 1)
+    half = 0.5 / (cohorts["n_responders"] * (cohorts["n"] - cohorts["n_responders"]) + 1)
     aucs = cohorts["auc"].clip(half, 1 - half)
     errors = _errors(cohorts, aucs)
     pooled = random_effects(np.log(aucs / (1 - aucs)), errors / (aucs * (1 - aucs)))
@@ -51,17 +51,12 @@ def random_effects(effects: pd.Series, errors: pd.Series) -> Pooled:
     return Pooled(mean, mean - Z95 * error, mean + Z95 * error, p, tau, i_squared)
 
 
-def _pairs(cohorts: pd.DataFrame) -> pd.Series:
-    return cohorts["n_responders"] * (cohorts["n"] - cohorts["n_responders"])
-
-
 def _errors(cohorts: pd.DataFrame, auc: pd.Series | float) -> pd.Series:
     """DeLong's errors, raised to Hanley and McNeil's where they are zero or rest on a few samples.
 
     Otherwise a tiny cohort that happens to be well separated would take all the weight.
     """
     responders, others = cohorts["n_responders"], cohorts["n"] - cohorts["n_responders"]
-    ties = 1 + (responders - 1) * (1 - auc) / (2 - auc) + (others - 1) * auc / (1 + auc)
-    by_size = np.sqrt(auc * (1 - auc) * ties / _pairs(cohorts))
+    by_size = hanley_mcneil_error(auc, responders, others)
     sound = (cohorts["error"] > 0) & (np.minimum(responders, others) >= FEWEST_IN_CLASS)
     return cohorts["error"].where(sound, np.fmax(cohorts["error"], by_size))

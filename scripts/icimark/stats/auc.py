@@ -55,6 +55,13 @@ def auc_difference(
     return _estimate((ours[0] - theirs[0], ours[1] - theirs[1]), labels, patients, bounds=(-1, 1))
 
 
+def hanley_mcneil_error(auc: ArrayLike, n_responders: ArrayLike, n_others: ArrayLike) -> np.ndarray:
+    """The standard error that an AUC has by its value and the sizes of the classes alone."""
+    area, first, second = map(np.asarray, (auc, n_responders, n_others))
+    shared = (first - 1) * (1 - area) / (2 - area) + (second - 1) * area / (1 + area)
+    return np.sqrt(area * (1 - area) * (1 + shared) / (first * second))
+
+
 def auc_rows(labels: ArrayLike, scores: np.ndarray) -> np.ndarray:
     """The AUC of each row of a matrix of scores."""
     from scipy.stats import rankdata

@@ -118,6 +118,6 @@ def _radar(axes: Axes, rows: pd.DataFrame) -> None:
             size=5.5,
             in_layout=False,
         )
-    axes.set(xlim=(-2.85, 2.85), ylim=(-2.65, 2.65), aspect="equal")
+    axes.set(xlim=(-3.05, 3.05), ylim=(-2.85, 2.85), aspect="equal")
     contrast_title(axes, f"{_title(rows)}; rim +{reach:.1f} SD")
     axes.set_axis_off()
