@@ -24,10 +24,6 @@ def mirror(tmp_path_factory):
 def results(mirror):
     folder = mirror.folder.parent
     config = mirror.config() | {"mirror": "mirror", "simulated": True}
-    # Fewer resamples, for time. Every step still runs.
-    config["audit"] = {"repeats": 1, "permutations": 20}
-    config["chosen"] |= {"seeds": 2, "subsets": {"n": 100}}
-    config["comparison"]["consensus"]["permutations"] = 20
     done = snakemake(folder, config)
     assert done.returncode == 0, done.stderr[-5000:]
     return folder / "results"

@@ -142,7 +142,8 @@ class CohortSettings(Settings):
     """Keeps the samples that have one of these values, for each of these facts or columns."""
 
     study: Text | None = None
-    """Cohorts of one study share their patient ids. By default, the cohort's name."""
+    """Cohorts of one study share their patient ids. By default, the cohort's name, or for one
+    of the papers' public sources the study that their config gives it."""
     min_follow_up_days: float = Field(0, ge=0)
     """Survival analyses leave out patients with a shorter time."""
     credit: str = ""
