@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import false_discovery_control
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from icimark.stats.auc import auc, auc_rows
+from icimark.stats.auc import auc
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.stats.threshold import youden_threshold
 
@@ -23,7 +23,6 @@ def test_auc_equals_scikit_learn(seed):
     labels, scores = tied_scores(seed)
     expected = roc_auc_score(labels, scores)
     assert auc(labels, scores) == pytest.approx(expected)
-    assert auc_rows(labels, np.stack([scores, -scores])) == pytest.approx([expected, 1 - expected])
 
 
 def test_one_class_has_no_auc():

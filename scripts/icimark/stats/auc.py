@@ -62,18 +62,6 @@ def hanley_mcneil_error(auc: ArrayLike, n_responders: ArrayLike, n_others: Array
     return np.sqrt(area * (1 - area) * (1 + shared) / (first * second))
 
 
-def auc_rows(labels: ArrayLike, scores: np.ndarray) -> np.ndarray:
-    """The AUC of each row of a matrix of scores."""
-    from scipy.stats import rankdata
-
-    positive = np.asarray(labels, bool)
-    n_positive, n_negative = positive.sum(), (~positive).sum()
-    if not n_positive or not n_negative:
-        return np.full(len(scores), np.nan)
-    rank_sums = rankdata(scores, axis=1)[:, positive].sum(axis=1)
-    return (rank_sums - n_positive * (n_positive + 1) / 2) / (n_positive * n_negative)
-
-
 def _placements(labels: ArrayLike, scores: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """For each responder, then each non-responder, the share of the other class it is right on."""
     positive, values = np.asarray(labels, bool), np.asarray(scores, float)
