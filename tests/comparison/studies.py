@@ -8,7 +8,7 @@ from icimark.consensus.features import programmes
 from support import make_cohort
 
 NAMED = {*programmes()["genes"].explode(), *(g for s in SIGNATURES for g in signature(s).genes)}
-GENES = sorted([*NAMED, *(f"G{number:03}" for number in range(450))])
+GENES = sorted([*NAMED, *(f"G{number:03}" for number in range(750))])
 NOVEL = [f"G{number:03}" for number in range(20)]  # in no programme
 IMMUNE = sorted(set(programmes().query("expected == 'favourable'")["genes"].explode()))
 _LEVELS = np.random.default_rng(0).uniform(1, 9, len(GENES))

@@ -55,6 +55,13 @@ def test_other_units_are_converted_within_the_sample(name, unit, pseudocount):
     np.testing.assert_allclose(scores(name, fpkm), scores(name, stored(TPM)), atol=1e-8)
 
 
+def test_a_targeted_panel_is_scored_from_tpm_but_not_scaled_from_fpkm():
+    panel = TPM.loc[list(signature("ifn_gamma").genes)]
+    np.testing.assert_allclose(scores("ifn_gamma", stored(panel)), LOG.loc[panel.index].mean())
+    with pytest.raises(NotEstimableError, match="fpkm of only 6 genes"):
+        scores("ifn_gamma", stored(panel, "fpkm"))
+
+
 def test_an_array_is_used_as_it_is():
     array = stored(TPM, "log2_intensity")
     np.testing.assert_array_equal(scores("cxcl9", array), array.expression.loc["CXCL9"])

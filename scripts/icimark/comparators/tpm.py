@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from icimark.cohort import Cohort
+from icimark.errors import NotEstimableError
+from icimark.inputs.units import MANY_GENES
 
 _BLOCK = 256  # samples at a time, so that a large cohort is never copied whole
 
@@ -23,6 +25,16 @@ def log_tpm(cohort: Cohort, genes: Sequence[str], pseudocount: float = 1.0) -> n
     if cohort.info.unit not in ("tpm", "log2_tpm"):
         abundance *= 1e6 / _totals(cohort)[:, None]
     return np.log2(abundance + pseudocount)
+
+
+def require_tpm(model: str, cohort: Cohort) -> None:
+    """Scaling a targeted panel to a million would distort every gene's level."""
+    assert cohort.expression is not None
+    if cohort.info.unit in ("fpkm", "log2_fpkm", "counts") and len(cohort.expression) < MANY_GENES:
+        raise NotEstimableError(
+            f"{model} reads TPM, which {cohort.info.unit} of only {len(cohort.expression)} genes "
+            "cannot give. Give all genes, or these as TPM"
+        )
 
 
 def by_sample(expression: pd.DataFrame) -> np.ndarray:

@@ -63,7 +63,6 @@ class Model(Record, ABC):
     """
 
     data: ClassVar[tuple[DataType, ...]]  # what a sample must have to be scored
-    reads_all_genes: ClassVar[bool] = False  # such as to scale a sample by its total
 
     format_version: int = FORMAT_VERSION
     kind: str
@@ -77,6 +76,11 @@ class Model(Record, ABC):
     exploratory: bool = False
     simulated: bool = False
     empty: str = ""  # why discovery found nothing; such a model scores no sample
+
+    @property
+    def reads_all_genes(self) -> bool:
+        """Whether it needs more than `genes`, as it does to scale a sample to TPM."""
+        return False
 
     @property
     def placeholder(self) -> bool:

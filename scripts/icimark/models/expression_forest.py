@@ -27,7 +27,6 @@ class ExpressionForestModel(Model):
     """
 
     data: ClassVar[tuple[DataType, ...]] = ("expression",)
-    reads_all_genes: ClassVar[bool] = True  # TPM needs the sample's total
 
     kind: Literal["expression_forest"] = "expression_forest"
     medians: dict[str, Number] = {}
@@ -44,6 +43,10 @@ class ExpressionForestModel(Model):
     @property
     def genes(self) -> tuple[str, ...]:
         return tuple(sorted(self.medians))
+
+    @property
+    def reads_all_genes(self) -> bool:
+        return True
 
     def score(self, cohort: Cohort) -> pd.DataFrame:
         levels, enough = self._levels(cohort)

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from icimark.cohort import Cohort, DataType
-from icimark.comparators.tpm import by_sample, log_tpm
+from icimark.comparators.tpm import by_sample, log_tpm, require_tpm
 from icimark.models.base import Model
 from icimark.models.terms import (
     Number,
@@ -23,7 +23,6 @@ class SignatureModel(Model):
     """A sample needs two thirds of the features. The sum is scaled up for those it lacks."""
 
     data: ClassVar[tuple[DataType, ...]] = ("expression",)
-    reads_all_genes: ClassVar[bool] = True  # TPM needs the sample's total
 
     kind: Literal["signature"] = "signature"
     citation: str = ""
@@ -44,6 +43,10 @@ class SignatureModel(Model):
     def genes(self) -> tuple[str, ...]:
         paired = (gene for pair in self.pairs for gene in pair)
         return tuple(sorted({*self.weights, *self.housekeeping, *paired}))
+
+    @property
+    def reads_all_genes(self) -> bool:
+        return not self.pairs
 
     def score(self, cohort: Cohort) -> pd.DataFrame:
         scores = self._terms(cohort).scores()
@@ -75,6 +78,7 @@ class SignatureModel(Model):
         return np.where(np.isnan(first - second), np.nan, first > second)
 
     def _levels(self, cohort: Cohort) -> np.ndarray:
+        require_tpm(self.name, cohort)
         levels = log_tpm(cohort, [*self.weights, *self.housekeeping], self.pseudocount)
         values, housekeeping = np.hsplit(levels, [len(self.weights)])
         if not self.housekeeping:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from icimark.cohort import Cohort
 from icimark.errors import IcimarkError, NotEstimableError, suggestion
 from icimark.inputs.single import Data, Names, data_type_of, expression_cohort, mutation_cohort
-from icimark.inputs.units import MANY_GENES
 from icimark.models.base import Model
 from icimark.scoring.family import Family
 
@@ -60,16 +59,8 @@ def prepare(
 
 def _prepare_expression(model: Model, data: Data, unit: str | None) -> Prepared:
     # Models that compare genes read no others. The rest scale a sample to TPM by its total.
-    needs_total = model.reads_all_genes and not getattr(model, "pairs", ())
-    wanted = None if needs_total else model.genes
-    cohort, quality = expression_cohort(data, unit, wanted, order_only=not needs_total)
-    assert cohort.expression is not None
-    is_scaled = cohort.info.unit in ("fpkm", "log2_fpkm", "counts")
-    if needs_total and is_scaled and len(cohort.expression) < MANY_GENES:
-        raise IcimarkError(
-            f"{model.name} reads TPM, which {cohort.info.unit} of only {len(cohort.expression)} "
-            "genes cannot give. Give all genes, or these as TPM."
-        )
+    wanted = None if model.reads_all_genes else model.genes
+    cohort, quality = expression_cohort(data, unit, wanted, order_only=not model.reads_all_genes)
     return Prepared(model, cohort, quality.notes())
 
 
