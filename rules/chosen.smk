@@ -31,8 +31,8 @@ if PROCESSES and PROCESSES.chosen:
             ENV
         threads: 1
         resources:
-            mem_mb=grows(1500, per_mb=10),
-            runtime=grows(10, per_mb=0.1),
+            mem_mb=grows(1500, per_mb=10, ignore="expression"),
+            runtime=grows(10, per_mb=0.1, ignore="expression"),
         params:
             settings=plain(PROCESSES),
             cohorts=CHOSEN_COHORTS,
@@ -56,8 +56,8 @@ if PROCESSES and PROCESSES.chosen:
             ENV
         threads: min(8, len(CHOSEN_MODELS))
         resources:
-            mem_mb=grows(1500, per_mb=20),
-            runtime=grows(20, per_mb=2),
+            mem_mb=grows(1500, per_mb=20, ignore="expression"),
+            runtime=grows(20, per_mb=2, ignore="expression"),
         params:
             settings=plain(PROCESSES),
             chosen=plain(CONFIG.chosen),

@@ -22,8 +22,8 @@ rule cohort:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1000, per_mb=25),
-        runtime=grows(10, per_mb=0.02),
+        mem_mb=grows(1000, per_mb=6),
+        runtime=grows(10, per_mb=0.01),
     params:
         settings=lambda wildcards: plain(PLAN.cohorts[wildcards.cohort]),
         preprocessing=plain(CONFIG.preprocessing),

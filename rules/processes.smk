@@ -60,10 +60,10 @@ if PROCESSES:
             f"{RESULTS}/benchmarks/screen_processes/{{scatteritem}}.tsv"
         conda:
             ENV
-        threads: lambda wildcards, input: min(4, grows(1, per_mb=1)(wildcards, input, 1))
+        threads: lambda wildcards, input: min(4, grows(1, per_mb=1, ignore="expression")(wildcards, input, 1))
         resources:
-            mem_mb=grows(1500, per_mb=50),
-            runtime=grows(20, per_mb=2),
+            mem_mb=grows(1500, per_mb=20, ignore="expression"),
+            runtime=grows(20, per_mb=2, ignore="expression"),
         params:
             search=SEARCH,
             permutations=CONFIG.audit.permutations,
@@ -83,10 +83,10 @@ if PROCESSES:
             f"{RESULTS}/benchmarks/cross_validate_processes/{{scatteritem}}.tsv"
         conda:
             ENV
-        threads: lambda wildcards, input: min(8, grows(1, per_mb=1)(wildcards, input, 1))
+        threads: lambda wildcards, input: min(8, grows(1, per_mb=1, ignore="expression")(wildcards, input, 1))
         resources:
-            mem_mb=grows(1500, per_mb=50),
-            runtime=grows(60, per_mb=15),
+            mem_mb=grows(1500, per_mb=20, ignore="expression"),
+            runtime=grows(60, per_mb=15, ignore="expression"),
         params:
             search=SEARCH,
             folds=CONFIG.audit.folds,
@@ -113,8 +113,8 @@ if PROCESSES:
             ENV
         threads: 1
         resources:
-            mem_mb=grows(1500, per_mb=30),
-            runtime=grows(10, per_mb=0.1),
+            mem_mb=grows(1500, per_mb=20, ignore="expression"),
+            runtime=grows(10, per_mb=0.1, ignore="expression"),
         params:
             search=SEARCH,
             simulated=CONFIG.simulated,
@@ -137,8 +137,8 @@ if PROCESSES:
             ENV
         threads: 1
         resources:
-            mem_mb=grows(1000, per_mb=10),
-            runtime=grows(10, per_mb=0.1),
+            mem_mb=grows(1000, per_mb=10, ignore="expression"),
+            runtime=grows(10, per_mb=0.1, ignore="expression"),
         params:
             settings=plain(PROCESSES),
             code=code("refit_processes"),

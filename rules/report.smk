@@ -57,7 +57,7 @@ rule report_page:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(800, per_mb=5),
+        mem_mb=grows(1500),
         runtime=grows(5),
     params:
         title=CONFIG.title,
