@@ -13,14 +13,14 @@ from icimark.paths import LIBRARY, RESOURCES
 
 
 def fingerprint(script: str | Path, *modules: str) -> str:
-    """Hash the script, the library modules it reaches, any others named, and the shipped tables."""
+    """Hash the script, the modules it reaches, any others named, and the files that they read."""
     pending = [Path(script), *(file for module in modules for file in _files_of(module))]
     reached = set(pending)
     while pending:
         new = _imported_by(pending.pop()) - reached
         reached |= new
         pending += new
-    reached.update(path for path in RESOURCES.iterdir() if path.is_file())
+    reached.update([file for module in reached for file in _read_by(module)])
     return sha256("".join(sorted(map(_content_hash, reached))).encode()).hexdigest()[:16]
 
 
@@ -36,6 +36,15 @@ def _files_of(module: str) -> tuple[Path, ...]:
         return ()
     path = LIBRARY.joinpath(*parts)
     return tuple(file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file())
+
+
+@cache
+def _read_by(module: Path) -> tuple[Path, ...]:
+    """The shipped tables that a module names, and the templates beside it if it loads them."""
+    source = module.read_text(encoding="utf-8")
+    tables = [file for file in RESOURCES.glob("*.*") if f'"{file.name}"' in source]
+    templates = module.parent.glob("templates/*") if "jinja2" in source else ()
+    return (*tables, *templates)
 
 
 @cache
