@@ -57,6 +57,7 @@ def _imported_by(file: Path) -> frozenset[Path]:
         elif isinstance(node, ast.ImportFrom) and node.module:
             modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     files = {found for module in modules for found in _files_of(module)}
-    if "import_module(" in source and file.is_relative_to(LIBRARY):  # picks a sibling by name
+    if "from importlib import import_module" in source and file.is_relative_to(LIBRARY):
+        # It picks one of its siblings by name.
         files.update(file.parent.glob("*.py"))
     return frozenset(files)
