@@ -19,7 +19,7 @@ SAMPLE_COLUMNS: dict[str, type] = {
     "study": object,  # a patient is (study, patient)
     "patient": object,
     "timepoint": object,  # pre, on or post treatment
-    "response": object,  # one of response.LABELS
+    "response": object,  # a label of icimark.response
     "therapy": object,
     "cancer_type": object,
     "sample_type": object,  # primary or metastatic

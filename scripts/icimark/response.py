@@ -5,9 +5,8 @@ from typing import Literal
 ResponseRule = Literal["cr_pr_vs_pd", "cr_pr_vs_sd_pd", "cr_pr_sd_vs_pd", "cr_pr_vs_rest"]
 Timepoint = Literal["pre", "on", "post"]
 
-# RECIST's four, mixed response, not evaluable, and R and NR where a source says no more.
-LABELS = ("CR", "PR", "SD", "PD", "MR", "NE", "R", "NR")
-
+# The labels are RECIST's four, MR (mixed response), NE (not evaluable), and R and NR where a source
+# says no more.
 _CLEAR = {"CR": 1, "PR": 1, "R": 1, "PD": 0, "NR": 0}
 CLASSES: dict[ResponseRule, dict[str, int]] = {
     "cr_pr_vs_pd": _CLEAR,
