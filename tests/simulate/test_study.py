@@ -84,6 +84,7 @@ def test_the_signal_is_in_the_planted_genes_and_holds_in_new_patients(simulation
     )
 
     others = fpkm.drop([*planted.immune, *np.ravel(planted.pairs)])
+    others = others[others.any(axis=1)]  # a gene that is never detected has no test
     p = stats.mannwhitneyu(others.loc[:, responded], others.loc[:, ~responded], axis=1).pvalue
     assert (stats.false_discovery_control(p) > 0.05).all()
 
