@@ -22,9 +22,8 @@ def shared():
 def _up_to_date(config, results):
     """Run the workflow, which does nothing if `make demo` or `make real` has just done so."""
     command = [sys.executable, "-m", "snakemake", "--cores", "all", "--configfile", config]
-    if not os.environ.get("ICIMARK_RESULTS_AS_THEY_ARE"):
-        run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
-        assert run.returncode == 0, run.stderr[-5000:]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr[-5000:]
     return ROOT / results
 
 
@@ -48,3 +47,11 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that reads the demo's results may have to run it first."""
+    for item in items:
+        if "demo" in item.fixturenames:
+            item.add_marker("workflow")
