@@ -11,7 +11,7 @@ def row(measured: Measurement) -> str:
     goal = ""
     if measured.target is not None:
         met = measured.speedup >= measured.target
-        goal = f"{measured.target:g}×, {'met' if met else 'MISSED'}"
+        goal = f"{measured.target:.3g}×, {'met' if met else 'MISSED'}"
     times = f"{measured.seconds:.3g} s", measured.baseline, f"{measured.baseline_seconds:.3g} s"
     cells = measured.work, *times, f"{measured.speedup:,.2f}×", goal, measured.note
     return f"| {' | '.join(cells)} |"

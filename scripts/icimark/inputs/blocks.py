@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TextIO
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
@@ -77,10 +79,12 @@ class BlockParser:
         separator, n_labels = self._header.separator.encode(), len(self._text)
         lines = io.BytesIO(text.encode() if text.endswith("\n") else f"{text}\n".encode())
         rows = [line.split(separator, n_labels) for line in lines if line != b"\n"]
-        if not rows or any(row[-1].count(separator) != len(self._numbers) - 1 for row in rows):
-            return None
-        column = b"".join(row[-1] for row in rows).translate(bytes.maketrans(separator, b"\n"))
-        if b'"' in column or any(b'""' in label for row in rows for label in row[:-1]):
+        column = _one_cell_a_line([row[-1] for row in rows], ord(separator), len(self._numbers))
+        if (
+            not column
+            or b'"' in column
+            or any(b'""' in label for row in rows for label in row[:-1])
+        ):
             return None
         parsing = arrow_csv.ParseOptions(
             delimiter=separator.decode(), quote_char=False, ignore_empty_lines=False
@@ -155,6 +159,16 @@ class BlockParser:
                 f"header has {width:,}. Check for a cut-off file, or a separator inside a cell."
             )
         return (row + [""] * width)[:width]
+
+
+def _one_cell_a_line(rows: Sequence[bytes], separator: int, width: int) -> bytes | None:
+    """None if a row has another width. NumPy does this several times faster than `bytes` can."""
+    text = np.frombuffer(b"".join(rows), np.uint8)
+    between = text == separator
+    bounds = pairwise(accumulate(map(len, rows), initial=0))
+    if any(np.count_nonzero(between[start:end]) != width - 1 for start, end in bounds):
+        return None
+    return (text ^ between * np.uint8(separator ^ ord("\n"))).tobytes()
 
 
 def check_quotes(texts: Iterable[str], header: Header, where: str) -> None:
