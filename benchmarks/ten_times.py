@@ -100,5 +100,5 @@ def measure() -> Iterator[Measurement]:
         f"declares, at {share.max():.0%}"
     )
     work = f"A whole run: {SAMPLES:,} samples, {GENES:,} genes, {SETS:,} sets"
-    # The screens have 100 times the work, and everything else has ten times.
-    yield Measurement(work, large, "10 × a tenth of the samples and sets", 10 * small, 1, note)
+    # The screens have 100 times the work and the rest ten times, so no one ratio is the target.
+    yield Measurement(work, large, "a tenth of the samples and sets", small, note=note)

@@ -1,6 +1,6 @@
 """All ordered pairs of genes, cut into blocks whose orders are counted together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -34,15 +34,6 @@ def rank_within_samples(values: np.ndarray, threads: int = 1) -> np.ndarray:
     return ranks
 
 
-def deal(items: Sequence[int], hands: int) -> list[list[int]]:
-    """Shares of about equal work, when the work falls from the first item to the last."""
-    turns = 2 * hands
-    return [
-        [item for index, item in enumerate(items) if index % turns in (hand, turns - 1 - hand)]
-        for hand in range(hands)
-    ]
-
-
 class Blocks:
     """Genes b in blocks of 512, each with the genes a that may exceed one of them often enough.
 
@@ -64,7 +55,7 @@ class Blocks:
         self.starts = range(0, ranks.shape[1], LANES)
 
     def counted(
-        self, starts: Sequence[int], *groups: slice
+        self, starts: Iterable[int], *groups: slice
     ) -> Iterator[tuple[int, np.ndarray, list[np.ndarray]]]:
         """For each block: its start, the genes a, and for each group of samples their counters.
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from icimark.kernels import inlined, kernel, pack_bits, popcount, threaded_map
-from icimark.pairs.blocks import Blocks, deal
+from icimark.pairs.blocks import Blocks
 from icimark.pairs.cells import fewest_stable
 from icimark.pairs.counters import STEP, add_rows, at_least, clear, counter_depth, raise_to
 from icimark.pairs.lanes import LANES, WORDS, at_most, lane_rows, load, lowest_bit, word_of
@@ -42,7 +42,7 @@ def highest_reversals(
             [_Shuffles(part, stability).search(blocks, by_gene, starts) for part in parts]
         )
 
-    shares = deal(blocks.starts[batch], threads)
+    shares = [blocks.starts[batch][first::threads] for first in range(threads)]
     return np.max(threaded_map(search, shares, threads), axis=0)
 
 

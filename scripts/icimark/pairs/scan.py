@@ -3,13 +3,13 @@
 It counts the stable pairs in each of the `cells`, and then lists only those of the cells that pass.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from icimark.kernels import inlined, kernel, threaded_map
-from icimark.pairs.blocks import Blocks, deal
+from icimark.pairs.blocks import Blocks
 from icimark.pairs.cells import Cells, fewest_stable
 from icimark.pairs.counters import at_least, unpack
 from icimark.pairs.lanes import (
@@ -41,10 +41,11 @@ class Scan:
         self._blocks = Blocks(others_first, self._n_others, self._stable)
         # The best margin of each gene against each block tells `pairs` where to look.
         self._margins = np.zeros((len(self._blocks.starts), ranks.shape[1]), np.int32)
-        counts = threaded_map(self._count, deal(self._blocks.starts, threads), threads)
+        # The threads draw blocks from one iterator, so none waits for another.
+        counts = threaded_map(self._count, [iter(self._blocks.starts)] * threads, threads)
         self.cells = Cells(np.sum(counts, axis=0), stability)
 
-    def _count(self, starts: Sequence[int]) -> np.ndarray:
+    def _count(self, starts: Iterable[int]) -> np.ndarray:
         n1, n2 = self._n_others, self._n_responders
         height, width = min(n1 - self._stable + 1, _CORNER[0]), min(n2 + 1, _CORNER[1])
         counts, corner = np.zeros((n1 + 1, n2 + 1), np.int64), lane_rows(height, width)
