@@ -2,10 +2,9 @@
 
 from icimark.sources.layout import files_of
 
-try:
-    COHORT_FILES = {name: fetched(name, files_of(entry)) for name, entry in PLAN.cohorts.items()}
-except IcimarkError as error:
-    sys.exit(f"icimark: {error}")
+COHORT_FILES = {
+    name: fetched(name, or_exit(files_of, entry)) for name, entry in PLAN.cohorts.items()
+}
 
 
 rule cohort:
