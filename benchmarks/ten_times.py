@@ -1,22 +1,16 @@
-"""The whole workflow on a simulated study of ten times the papers' size.
+"""The whole workflow, with the default audit, on a simulated study of ten times the papers' size.
 
-Each job's peak memory is set against what its rule declares. The audit is cut to two folds and 20
-shuffles: more of them take more time, but no more memory.
+The baseline has a tenth of the samples and of the gene sets. So the screens have 100 times its
+work, and the other stages ten times.
 """
 
-import ast
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import yaml
-from pyarrow import csv
 
 from harness import Measurement
 from icimark.core.gmt import write_gmt
@@ -24,21 +18,21 @@ from icimark.data.formats.gene_table import gene_table
 from icimark.simulate.genes import choose_genes
 from icimark.simulate.layouts import maf, write_table
 from icimark.simulate.tumours import Simulation, numbered
+from large_runs import declared_memory_note, run, write_matrix
 
-ROOT = Path(__file__).resolve().parents[1]
-SAMPLES, GENES, SETS = 1_500, 60_000, 60_000
-LIMIT_MB = 8_000
 ON_REQUEST = True
-
-
-def write_matrix(
-    path: Path, genes: Iterable[str], samples: Iterable[str], values: np.ndarray
-) -> None:
-    columns = {"gene": list(genes), **dict(zip(samples, values.round(3).T, strict=True))}
-    csv.write_csv(pa.table(columns), path)
+SAMPLES, GENES, SETS = 1_500, 60_000, 60_000
+# Each stage's target, and how many times the baseline's work it has.
+STAGES = {
+    "reading the cohorts": ("cohorts", 10),
+    "the pair model and its audit": ("pairs", 10),
+    "the screens and their audit": ("results/models/best_forest.json", 100),
+    "the rest, up to the report": ("all", 10),
+}
 
 
 def write_study(folder: Path, n_samples: int, n_sets: int) -> None:
+    folder.mkdir()
     simulation, random = Simulation(*choose_genes(20_000, seed=0), seed=0), np.random.default_rng(0)
     coding = simulation.genes.index
     others = pd.Index(gene_table().symbol).unique().difference(coding)[: GENES - len(coding)]
@@ -72,40 +66,22 @@ def write_study(folder: Path, n_samples: int, n_sets: int) -> None:
         "processes": {"training": "train", "validation": "check", "gene_sets": "sets"},
         "biology": {"immune_cells": "cells", "enrichment": "sets"},
         "featured": ["pairs", "best_forest"],
-        "audit": {"repeats": 1, "folds": 2, "permutations": 20},
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
 
 
-def run(folder: Path, n_samples: int, n_sets: int) -> tuple[float, pd.DataFrame]:
-    """Wall time, and each job's seconds, peak memory and declared memory."""
-    folder.mkdir()
-    write_study(folder, n_samples, n_sets)
-    command = [sys.executable, "-m", "snakemake", "--cores", "2", "--benchmark-extended"]
-    files = ["--snakefile", ROOT / "Snakefile", "--configfile", "config.yaml"]
-    start = time.perf_counter()
-    subprocess.run([*command, *files], cwd=folder, check=True, capture_output=True)
-    seconds = time.perf_counter() - start
-    jobs = pd.concat(
-        pd.read_csv(file, sep="\t") for file in folder.glob("results/benchmarks/**/*.tsv")
-    )
-    declared = [ast.literal_eval(resources)["mem_mb"] for resources in jobs["resources"]]
-    return seconds, jobs.assign(declared=declared).set_index("rule_name")[
-        ["s", "max_rss", "declared"]
-    ]
-
-
 def measure() -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as scratch:
-        small, _ = run(Path(scratch, "small"), SAMPLES // 10, SETS // 10)
-        large, jobs = run(Path(scratch, "large"), SAMPLES, SETS)
-    share = jobs["max_rss"] / jobs["declared"]
-    within = share.max() <= 1 and jobs["max_rss"].max() < LIMIT_MB
-    note = (
-        f"memory {'met' if within else 'MISSED'}: the largest job, {jobs['max_rss'].idxmax()}, had "
-        f"{jobs['max_rss'].max() / 1000:.1f} GB, and {share.idxmax()} came nearest to what it "
-        f"declares, at {share.max():.0%}"
-    )
-    work = f"A whole run: {SAMPLES:,} samples, {GENES:,} genes, {SETS:,} sets"
-    # The screens have 100 times the work and the rest ten times, so no one ratio is the target.
-    yield Measurement(work, large, "a tenth of the samples and sets", small, note=note)
+        small, large = Path(scratch, "small"), Path(scratch, "large")
+        write_study(small, SAMPLES // 10, SETS // 10)
+        baselines = [growth * run(small, target).cpu_seconds for target, growth in STAGES.values()]
+        write_study(large, SAMPLES, SETS)
+        total = 0.0
+        for (stage, (target, growth)), baseline in zip(STAGES.items(), baselines, strict=True):
+            used = run(large, target)
+            total += used.cpu_seconds
+            work, scaled = f"Ten times the size: {stage}", f"{growth} small runs"
+            yield Measurement(work, used.cpu_seconds, scaled, baseline, 0.9, used.memory_note())
+        work = f"In all: {SAMPLES:,} samples, {GENES:,} genes, {SETS:,} sets"
+        note = declared_memory_note(large)
+    yield Measurement(work, total, "the small run, scaled up", sum(baselines), 0.9, note)
