@@ -11,9 +11,9 @@ from sklearn.ensemble import RandomForestClassifier
 from icimark.config.processes import METHODS
 from icimark.core.errors import IcimarkError, NotEstimableError
 from icimark.models.files import load_model, save_model
-from icimark.models.trees import logistic
 from icimark.predictors.tmb import tmb_model
 from icimark.processes.panels import distinct_panels, refits
+from icimark.stats.log_odds import logistic
 from icimark.stats.threshold import youden_threshold
 from processes.studies import GENES, cohort, run, search
 from support import ROOT

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 import plotted
+from icimark.config.titles import Titles
 from icimark.report.validation.answers import across_signatures, further_answers, overall_answer
 from icimark.report.validation.forest import forest_figure, forest_rows
 
@@ -30,7 +31,7 @@ POOLED = pd.DataFrame(
 
 
 def test_cohorts_stand_under_their_cancer_and_are_drawn_at_their_estimates():
-    figure = forest_figure(forest_rows(COHORTS, POOLED), "auc")
+    figure = forest_figure(forest_rows(COHORTS, POOLED, Titles()), "auc")
     assert [(row.label, row.mark, row.interval) for row in plotted.forest(figure)] == [
         ("All cohorts", "Pooled", (0.6, 0.51, 0.7)),
         ("All its patients", "Pooled", (0.65, 0.55, 0.75)),

@@ -20,7 +20,11 @@ GROUP_NAMES: dict[str, tuple[str, str]] = {
 
 def one_per_patient(rows: pd.DataFrame) -> pd.DataFrame:
     """Each patient's first sample by name, so that several biopsies never count twice."""
-    return rows[~rows["person"].duplicated()]
+    return rows[is_first_of_patient(rows["person"].to_numpy())]
+
+
+def is_first_of_patient(person: np.ndarray) -> np.ndarray:
+    return ~pd.Index(person).duplicated()
 
 
 def split_for(model: pd.Series, rows: pd.DataFrame, setting: SplitSetting) -> Split:

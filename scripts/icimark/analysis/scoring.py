@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
-import numpy as np
 import pandas as pd
 
 from icimark.analysis.results import MOST_FEATURED
@@ -33,44 +32,42 @@ def score_all(
     rulings = rulings or IdentitySettings()
     cohorts, matches = link(list(cohorts), rulings)
     public = training_matches(models, cohorts, rulings.same, rulings.different)
-    grouped = families(models)
-    parts, coverage, sample_tables, summaries = [], [], [], []
-    for cohort, joined in zip(cohorts, join_by_patient(cohorts), strict=True):
-        # A model may read the cancer from another cohort, and must be judged within it.
-        sample_tables.append(
-            samples_table(cohort).assign(cancer=joined.samples["cancer"].to_numpy())
-        )
-        summaries.append(_summary(cohort))
-        of_models = []
-        for family in grouped:
-            for scores, covered in score_cohort(
-                family, joined if family.model.joins_data else cohort
-            ):
-                of_models.append(scores)
-                coverage.append(covered)
-        parts.append(stack(of_models))
+    joined = join_by_patient(cohorts)
+    # A model may read the cancer from another cohort, and must be judged within it.
+    sample_tables = (
+        samples_table(cohort).assign(cancer=whole.samples["cancer"].to_numpy())
+        for cohort, whole in zip(cohorts, joined, strict=True)
+    )
     samples = conform("samples", sample_tables)
-    if len(outside):
-        parts.append(outside.dropna(subset="score").assign(fit=outside["model"]))
+    patients = samples[["cohort", "sample", "patient", "timepoint"]]
+    patients = patients.sort_values(["cohort", "sample"])
 
-    patients = samples[["cohort", "sample", "patient", "timepoint"]].reset_index(names="row")
-    scores = conform("scores", parts).drop(columns=["patient", "timepoint"])
-    parts.clear()  # with many models, each copy of the scores takes gigabytes
-    scores = scores.merge(patients)
-    row, role = scores.pop("row").to_numpy(), np.full(len(scores), "test", object)
-    of_model = scores.groupby("model").indices
-    for model in (family.model for family in grouped):
-        if model.training and (own := of_model.get(model.name)) is not None:
-            role[own] = roles(model, samples, public).to_numpy()[row[own]]
-    scores["role"], scores["seen"] = role, role != "test"
-    scores = scores.sort_values(["model", "cohort", "sample"])
+    # Each model's rows are finished apart, as every copy of all of them can take gigabytes.
+    scores, coverage = {}, []
+    for family in families(models):
+        model = family.model
+        given = joined if model.joins_data else cohorts
+        panels = [panel for cohort in given for panel in score_cohort(family, cohort)]
+        coverage += [covered for _, covered in panels]
+        if len(rows := stack(rows for rows, _ in panels)):
+            role = roles(model, samples, public) if model.training else "test"
+            scores[model.name] = _with_patients(rows, patients.assign(role=role))
+    for name, rows in outside.dropna(subset="score").groupby("model") if len(outside) else ():
+        scores[name] = _with_patients(rows.assign(fit=name), patients.assign(role="test"))
+    parts = [scores[name] for name in sorted(scores)] or [conform("scores")]
     return {
-        "scores": conform("scores", scores),
+        "scores": pd.concat(parts, ignore_index=True),
         "coverage": conform("coverage", coverage).sort_values(["model", "cohort", "panel"]),
         "samples": samples,
         "matches": conform("matches", [matches, _not_linked_already(public, samples)]),
-        "cohorts": conform("cohorts", summaries),
+        "cohorts": conform("cohorts", map(_summary, cohorts)),
     }
+
+
+def _with_patients(scores: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
+    """One model's rows of scores.tsv, in the order of `patients`, who have their `role`."""
+    rows = patients.merge(scores, on=["cohort", "sample"])
+    return conform("scores", rows.assign(seen=rows["role"] != "test"))
 
 
 def _not_linked_already(public: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:

@@ -123,7 +123,7 @@ class Cohort:
     def rejections(self, *data: DataType) -> pd.Series:
         """The cause for each sample that failed the check of any of these types of data."""
         causes = {s: why for kind in data for s, why in self.rejected.get(kind, {}).items()}
-        failed = self.samples.index[self.samples.index.isin(list(causes))]
+        failed = self.samples.index[self.samples.index.isin(list(causes)) if causes else slice(0)]
         return pd.Series([causes[sample] for sample in failed], failed, object)
 
     def rejecting(self, data: DataType, causes: Mapping[str, str]) -> Self:

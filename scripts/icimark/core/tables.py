@@ -19,7 +19,7 @@ from pandas.api.types import infer_dtype
 
 from icimark.core.not_run import require
 from icimark.core.paths import RESOURCES
-from icimark.core.tsv import read_tsv, stack, write_tsv
+from icimark.core.tsv import ROWS_AT_ONCE, read_tsv, stack, write_tsv
 
 _NUMERIC = {"integer", "floating", "mixed-integer-float"}
 # What pandas may infer of the values of each type of column.
@@ -58,8 +58,11 @@ def write_table(
     """Check a table, given in any form that `conform` takes, and write it."""
     path = Path(results_folder, f"{name}.tsv")
     path.parent.mkdir(parents=True, exist_ok=True)
-    checked = conform(name, table)
-    write_tsv(marked_simulated(checked) if simulated else checked, path)
+    whole = _as_frame(table)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for start in range(0, len(whole) or 1, ROWS_AT_ONCE):
+            rows = conform(name, whole.iloc[start : start + ROWS_AT_ONCE])
+            write_tsv(marked_simulated(rows) if simulated else rows, file, header=not start)
 
 
 def marked_simulated(table: pd.DataFrame) -> pd.DataFrame:
@@ -108,9 +111,11 @@ def _as_frame(table_or_rows: pd.DataFrame | Iterable[Any]) -> pd.DataFrame:
 def _typed(values: pd.Series, kind: str, table: str) -> pd.Series:
     if kind == "any":
         return values
-    present = values.dropna().to_numpy()
+    present = values.to_numpy()
+    if not (known := pd.notna(present)).all():
+        present = present[known]
     fits = not len(present) or infer_dtype(present) in _INFERRED[kind]
-    if not fits or (kind == "integer" and pd.Series(present).mod(1).ne(0).any()):
+    if not fits or (kind == "integer" and (present % 1 != 0).any()):
         raise ValueError(
             f"In the table {table}, the column {values.name!r} is of type {kind}, "
             f"but has the values {pd.unique(present)[:5].tolist()}."

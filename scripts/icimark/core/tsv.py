@@ -14,13 +14,13 @@ import pandas as pd
 # A spreadsheet runs a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"^('*[=+\-@\t\r])")
 _QUOTED_FORMULA = re.compile(r"^'('*[=+\-@\t\r])")
-_ROWS_AT_ONCE = 500_000  # while it is parsed, text takes several times its size
+ROWS_AT_ONCE = 500_000  # while it is parsed or written, a table takes several times its size
 
 
-def write_tsv(table: pd.DataFrame, target: str | Path | TextIO) -> None:
+def write_tsv(table: pd.DataFrame, target: str | Path | TextIO, *, header: bool = True) -> None:
     """Write the columns of a table, not its index. A missing value is an empty cell."""
     _replace_in_text(table, _FORMULA, r"'\1").to_csv(
-        target, sep="\t", index=False, float_format="%.12g", lineterminator="\n"
+        target, sep="\t", header=header, index=False, float_format="%.12g", lineterminator="\n"
     )
 
 
@@ -33,7 +33,7 @@ def read_tsv(path: str | Path, text: Iterable[str] = ()) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         low_memory=False,
-        chunksize=_ROWS_AT_ONCE,
+        chunksize=ROWS_AT_ONCE,
     ) as chunks:
         parts = [_replace_in_text(chunk, _QUOTED_FORMULA, r"\1") for chunk in chunks]
     return parts[0] if len(parts) == 1 else stack(parts)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from icimark.core.response import ResponseRule
 from icimark.models.record import Number, Record
+from icimark.stats.log_odds import logistic
 from icimark.stats.normal import Z95
 
 PROBABILITY_OF: ResponseRule = "cr_pr_vs_sd_pd"
@@ -91,4 +92,13 @@ def with_interval(log_odds: pd.DataFrame) -> pd.DataFrame:
     centre, variance = log_odds["log_odds"], log_odds["variance"]
     margin = Z95 * np.sqrt(variance.where(variance > 0))
     ends = pd.DataFrame({"probability": centre, "low": centre - margin, "high": centre + margin})
-    return (1 + np.tanh(ends / 2)) / 2  # the logistic function, in a form that cannot overflow
+    return ends.apply(logistic)
+
+
+def cut_for_calls(log_odds: pd.Series, response_rate: float) -> float:
+    """The `call_above` that calls as many of these patients responders as there were.
+
+    A weak score seldom reaches even odds. The cut is rounded up, so that a tie is not above it.
+    """
+    cut = logistic(log_odds.quantile(1 - response_rate))
+    return min(float(np.ceil(cut * 1e4) / 1e4), 0.9999)

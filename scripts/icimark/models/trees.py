@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from icimark.models.process import ProcessModel
 from icimark.models.record import Record
+from icimark.stats.log_odds import logistic
 
 LEAF = -1
 
@@ -96,7 +97,3 @@ class TreeModel(ProcessModel):
             for samples, genes, change in tree.changes(mutated):
                 total[samples, genes] += change
         return total / len(self.trees) if self.method == "forest" else total
-
-
-def logistic(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))

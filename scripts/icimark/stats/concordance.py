@@ -91,19 +91,16 @@ def _later(
     Returns:
         Two rows: of those with a higher rank, a tie counting half; and of all.
     """
-    span, bits = order.max() + 1, int(rank.max()).bit_length()
-    key = stratum << bits | rank
-
-    def later_in(blocks: np.ndarray, asked: np.ndarray) -> np.ndarray:
-        places = blocks * span + order
-        by_place = np.argsort(places)
-        running = np.append(0, weight[by_place].cumsum())
-        ends = np.searchsorted(places[by_place], [asked * span + order + 1, (asked + 1) * span])
-        return running[ends[1]] - running[ends[0]]
-
-    higher = later_in(key, key) / 2
+    span, bits = rank.max() + 1, int(order.max()).bit_length()
+    key, found = stratum << bits | order, np.zeros((2, len(order)))
     for bit in range(bits):
-        # A higher rank has the same leading bits, and then a 1 where this one has a 0.
-        blocks = key >> bit
-        higher += np.where(blocks & 1, 0, later_in(blocks, blocks | 1))
-    return np.array([higher, later_in(stratum, stratum)])
+        # A later place in the order has the same leading bits, and then a 1 where this has a 0.
+        places = (key >> bit) * span + rank
+        by_place, is_later = np.argsort(places), (key >> bit & 1).astype(bool)
+        earlier, later = by_place[~is_later[by_place]], by_place[is_later[by_place]]
+        same_rank = places[earlier] + span
+        lowest = same_rank - rank[earlier]
+        bounds = np.searchsorted(places[later], [lowest, same_rank, same_rank + 1, lowest + span])
+        start, tied, higher, end = np.append(0, weight[later].cumsum())[bounds]
+        found[:, earlier] += end - (tied + higher) / 2, end - start
+    return found

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from icimark.stats.auc import FEWEST_FOR_DELONG, Estimate, chance_p, van_elteren_weight
+from icimark.stats.log_odds import logistic
 from icimark.stats.newcombe import hanley_mcneil_error
 from icimark.stats.normal import Z95, upper_tail
 
@@ -48,7 +49,7 @@ def pool_auc_columns(estimates: np.ndarray) -> np.ndarray:
     pooled = random_effects_of_columns(*_logits_and_errors(estimates))
     counts = (~np.isnan(estimates[0])).sum(axis=0)
     own = np.nansum(estimates[:3], axis=1)
-    pooled[:3] = np.where(counts == 1, own, (1 + np.tanh(pooled[:3] / 2)) / 2)
+    pooled[:3] = np.where(counts == 1, own, logistic(pooled[:3]))
     pooled[3] = np.where(counts > 0, chance_p(estimates), np.nan)
     return pooled
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from icimark.stats.log_odds import logistic
+
 _TOLERANCE = 1e-6  # of the last step, which is taken
 _LONGEST_STEP = 2.0
 _MOST_STEPS = 100
@@ -30,7 +32,7 @@ def ridge_logistic(
     """
     beta = np.zeros(design.shape[1]) if start is None else start
     for _ in range(_MOST_STEPS):
-        probability = (1 + np.tanh(design @ beta / 2)) / 2
+        probability = logistic(design @ beta)
         weighted = design * (probability * (1 - probability))[:, None]
         information = design.T @ weighted + np.diag(penalties)
         step = np.linalg.solve(information, (labels - probability) @ design - penalties * beta)

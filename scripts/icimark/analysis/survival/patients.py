@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from icimark.analysis.groups import one_per_patient
+from icimark.analysis.groups import is_first_of_patient
 from icimark.analysis.results import Results, ScoredCohort
 from icimark.config.survival import Endpoint, SurvivalSettings
 from icimark.core.cohort import patient_keys
@@ -66,7 +66,11 @@ def follow_up(scored: ScoredCohort, endpoint: str) -> pd.DataFrame:
     followed &= rows["timepoint"].to_numpy() == "pre"
     if not followed.any():
         raise NotEstimableError("survival is only counted for biopsies from before treatment")
-    return one_per_patient(rows.assign(days=days, event=event == 1)[followed])
+    places = np.flatnonzero(followed)
+    places = places[is_first_of_patient(rows["person"].to_numpy()[places])]
+    patients = rows.take(places)  # one copy, as this is done for every model in every cohort
+    patients["days"], patients["event"] = days[places], event[places] == 1
+    return patients
 
 
 def strata_of(patients: pd.DataFrame) -> tuple[np.ndarray, list[str]]:

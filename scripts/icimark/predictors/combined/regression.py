@@ -8,7 +8,7 @@ import pandas as pd
 
 from icimark.core.errors import IcimarkError, NotEstimableError, listing
 from icimark.models.base import Model
-from icimark.models.calibration import Calibration, StartingRate, with_interval
+from icimark.models.calibration import Calibration, StartingRate, cut_for_calls
 from icimark.models.combined import CombinedModel
 from icimark.models.features import (
     CategoryFeature,
@@ -18,6 +18,7 @@ from icimark.models.features import (
     levels_of,
 )
 from icimark.models.reference import Reference
+from icimark.stats.log_odds import logistic
 from icimark.stats.ridge_logistic import RidgeFit, likeliest_ridge
 
 PENALTIES = (1000, 300, 100, 30, 10, 3, 1)  # on features with a standard deviation of 1
@@ -152,7 +153,7 @@ def _calibration(
     def starting_rate(terms: list[int], patients: np.ndarray, unknown: float = 0) -> StartingRate:
         """At these patients' mean score: a cancer owes part of its rate to its usual features."""
         typical = round(float(scores[patients].mean()), _DIGITS) if patients.any() else 0.0
-        rate = 1 / (1 + np.exp(-fit.coefficients[terms].sum() - typical))
+        rate = float(logistic(fit.coefficients[terms].sum() + typical))
         return StartingRate(
             rate=_rounded(min(rate, 0.9999)),
             variance=_rounded(fit.covariance[np.ix_(terms, terms)].sum() + unknown),
@@ -173,12 +174,9 @@ def _calibration(
         intercept_variance=_rounded(of_scores),
         n=int(calibrates.sum()),
     )
-    # As in `consensus`, the cut calls as many responders as there were.
-    fitted = with_interval(calibration.log_odds(pd.Series(scores, cancers.index), cancers))
-    cut = fitted["probability"][calibrates].quantile(1 - labels[calibrates].mean())
-    return calibration.model_copy(
-        update={"call_above": float(np.clip(round(cut, 4), 1e-4, 0.9999))}
-    )
+    fitted = calibration.log_odds(pd.Series(scores, cancers.index), cancers)["log_odds"]
+    cut = cut_for_calls(fitted[calibrates], labels[calibrates].mean())
+    return calibration.model_copy(update={"call_above": cut})
 
 
 def _rounded(number: float) -> float:

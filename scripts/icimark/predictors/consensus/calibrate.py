@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from icimark.audit.served import FEWEST_FOR_A_RATE
 from icimark.core.cohort import Cohort, cancers_of, patient_keys
-from icimark.models.calibration import PROBABILITY_OF, Calibration, StartingRate
+from icimark.models.calibration import PROBABILITY_OF, Calibration, StartingRate, cut_for_calls
 from icimark.models.consensus_tmb import log_tmb
 from icimark.stats.calibration import logistic_intercept, logistic_slope
 from icimark.stats.pooling import random_effects
@@ -84,9 +83,7 @@ def calibrated(start: Calibration, held_out: pd.DataFrame) -> Calibration | None
         "cohort_variance": between,
     }
     rounded = {name: round(float(number), 4) for name, number in numbers.items()}
-    # So weak a score seldom reaches even odds. This cut calls as many responders as there were.
-    cut = expit(rated["log_odds"].quantile(1 - rated["responds"].mean()) + rounded["intercept"])
-    call_above = min(float(np.ceil(cut * 1e4) / 1e4), 0.9999)  # up, so that a tie is not above it
+    call_above = cut_for_calls(rated["log_odds"] + rounded["intercept"], rated["responds"].mean())
     return line.model_copy(update=rounded | {"call_above": call_above, "n": len(mixed)})
 
 

@@ -21,10 +21,11 @@ import numpy as np
 from icimark.config.processes import BoostingSettings
 from icimark.core.compiled import inlined, kernel
 from icimark.core.seeds import generator
-from icimark.models.trees import LEAF, logistic
+from icimark.models.trees import LEAF
 from icimark.processes.kernels.carriers import Carriers
 from icimark.processes.kernels.nodes import Nodes
 from icimark.processes.sets import GeneSets
+from icimark.stats.log_odds import logistic
 
 _TIED = 1 - 1e-9  # gains this close differ only by rounding
 _CERTAIN = 1e-9  # a leaf with less curvature has nothing to learn, and its step is rounding error

@@ -1,7 +1,7 @@
 """How wide a figure's text is, and where to break it.
 
-Text is measured in DejaVu Sans, which comes with Matplotlib and is among the widest sans-serif
-fonts, so whichever a reader has fits the same room.
+Text is measured in DejaVu Sans, which is among the widest sans-serif fonts, so whichever a reader
+has fits the same room.
 """
 
 import re
@@ -10,7 +10,9 @@ from functools import cache
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-FONT, FONT_SIZE = "DejaVu Sans", 7  # the only size: a phone could not show a smaller one
+from icimark.report.figures.font import FONTS
+
+FONT_SIZE = 7  # the only size: a phone could not show a smaller one
 
 
 def text_width(text: str) -> float:
@@ -34,7 +36,7 @@ def wrapped(text: str, width: float) -> str:
 @cache
 def _character_width(character: str) -> float:
     # Two bars around it make the width that of the character and its spacing, not of its ink.
-    font = FontProperties(family=FONT, size=FONT_SIZE)
+    font = FontProperties(family=FONTS, size=FONT_SIZE)
     wide, narrow = (
         text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
         for text in (f"|{character}|", "||")

@@ -17,7 +17,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from icimark.report.figures.lettering import FONT, FONT_SIZE, text_width, wrapped
+from icimark.report.figures.font import FONTS
+from icimark.report.figures.lettering import FONT_SIZE, text_width, wrapped
 
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, BLACK, GREY, PALE = "#E69F00", "#56B4E9", "#222222", "#999999", "#E8E8E8"
@@ -36,7 +37,7 @@ _POINTS_AN_INCH = 72
 mpl.rcParams.update(
     {
         "font.size": FONT_SIZE,
-        "font.sans-serif": [FONT],
+        "font.family": FONTS,
         "text.parse_math": False,  # a dollar sign in a user's name is a dollar sign
         "figure.titlesize": "medium",
         "figure.labelsize": "medium",
@@ -147,9 +148,7 @@ def svg_of(figure: Figure) -> str:
     svg = file.getvalue()
 
     def tag(match: re.Match[str]) -> str:
-        text = re.sub(
-            rf"; font-family: '{FONT}', sans-serif| transform=\"rotate\(-0 [^\"]*\"", "", match[0]
-        )
+        text = re.sub(r'; font-family: [^;"]*| transform="rotate\(-0 [^"]*"', "", match[0])
         text = re.sub(r'<g id="[^"]*"', "<g", re.sub(r"\s+", " ", text))
         return text if text.startswith("<image") else re.sub(r"(\.\d\d)\d+", r"\1", text)
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from icimark.analysis.groups import GROUP_NAMES
+from icimark.config.titles import Titles
 from icimark.report.figures.curves import kaplan_meier_plot, roc_plot
 from icimark.report.figures.items import ReportItem, Tables
 from icimark.report.figures.labels import ENDPOINTS
@@ -39,7 +40,7 @@ def forests(tables: Tables) -> Iterator[ReportItem]:
             for table in (tables["cohorts"], tables["pooled"])
         )
         if len(overall := pooled[pooled["by"] == "overall"]):
-            rows = forest_rows(cohorts, pooled)
+            rows = forest_rows(cohorts, pooled, tables.titles)
             caption += _heterogeneity(overall.iloc[0])
             yield ReportItem(title, caption, rows, forest_figure(rows, measure))
 
@@ -49,8 +50,8 @@ def curves(row: Any, tables: Tables) -> Iterator[ReportItem]:
     if len(tables["random"]):
         yield _against_random(row, tables["random"])
     if len(tables["scores"]):
-        yield _scores_by_response(tables["scores"])
-        yield _roc_curves(tables["roc"], tables["cohorts"])
+        yield _scores_by_response(tables["scores"], tables.titles)
+        yield _roc_curves(tables["roc"], tables["cohorts"], tables.titles)
     for endpoint, curve in tables["survival"].groupby("endpoint"):
         yield _survival_curves(endpoint, curve)
 
@@ -80,29 +81,29 @@ def _against_random(row: Any, bars: pd.DataFrame) -> ReportItem:
     return ReportItem("Against random signatures", caption, bars, figure)
 
 
-def _scores_by_response(scores: pd.DataFrame) -> ReportItem:
+def _scores_by_response(scores: pd.DataFrame, titles: Titles) -> ReportItem:
     colours = {"Non-responders": GREY, "Responders": BLUE}
     scores = scores.assign(
         response=scores["responded"].map(dict(zip((False, True), colours, strict=True))),
         size=scores.groupby("cohort")["score"].transform("size"),
     ).sort_values(["size", "cohort", "responded"], ascending=[False, True, True])
     boxes = five_numbers(scores, ["cohort", "response"], "score")
-    figure, axes, _ = box_plot(boxes, "cohort", "response", colours, plot_width=150)
+    titled = boxes.assign(cohort=boxes["cohort"].map(titles.cohort))
+    figure, axes, _ = box_plot(titled, "cohort", "response", colours, plot_width=150)
     axes.set_xlabel("Score, in standard deviations")
     caption = "Scores are standardised within each cohort, and the largest cohort comes first."
     return ReportItem("Scores by response", caption, boxes, figure)
 
 
-def _roc_curves(points: pd.DataFrame, cohorts: pd.DataFrame) -> ReportItem:
+def _roc_curves(points: pd.DataFrame, cohorts: pd.DataFrame, titles: Titles) -> ReportItem:
     aucs = cohorts[(cohorts["measure"] == "auc") & cohorts["cohort"].isin(points["cohort"])]
     largest = aucs.nlargest(_MOST_ROC_CURVES, "n")
     curves = dict(iter(points.groupby("cohort")))
-    figure = roc_plot(
-        {
-            f"{row.cohort}: AUC {row.estimate:.2f}, n = {row.n:,.0f}": curves[row.cohort]
-            for row in largest.itertuples()
-        }
-    )
+    names = {
+        row.cohort: f"{titles.cohort(row.cohort)}: AUC {row.estimate:.2f}, n = {row.n:,.0f}"
+        for row in largest.itertuples()
+    }
+    figure = roc_plot({name: curves[cohort] for cohort, name in names.items()})
     caption = (
         "For every cut-off of the score, the share of responders above it (sensitivity) against "
         "that of non-responders (1 − specificity). The diagonal is chance."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
+from icimark.config.titles import Titles
 from icimark.report.figures.rows import Mark, forest_plot
 from icimark.report.figures.style import BLACK
 from icimark.report.figures.text import counts, interval_texts
@@ -20,12 +21,12 @@ _AXES = {
 }
 
 
-def forest_rows(cohorts: pd.DataFrame, pooled: pd.DataFrame) -> pd.DataFrame:
+def forest_rows(cohorts: pd.DataFrame, pooled: pd.DataFrame, titles: Titles) -> pd.DataFrame:
     """From the estimates of one signature and one measure."""
     cohorts, pooled = (
         t.sort_values("n", ascending=False, kind="stable") for t in (cohorts, pooled)
     )
-    cohorts = cohorts.assign(label=cohorts["cohort"], pooled=False)
+    cohorts = cohorts.assign(label=cohorts["cohort"].map(titles.cohort), pooled=False)
     rows = pd.concat(_blocks(cohorts, pooled.assign(label=pooled["group"], pooled=True)))
     return rows[["heading", "label", "pooled", "n", *_EFFECT]]
 
