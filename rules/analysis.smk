@@ -14,7 +14,7 @@ rule validate:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(600, per_mb=25),
+        mem_mb=grows(600, per_mb=5),
         runtime=grows(10, per_mb=0.02),
     params:
         **common("analysis"),
@@ -35,7 +35,7 @@ rule fit_survival:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(800, per_mb=25),
+        mem_mb=grows(800, per_mb=5),
         runtime=grows(15, per_mb=0.3),
     params:
         **common("analysis"),
@@ -60,7 +60,7 @@ rule compare_models:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1000, per_mb=20),
+        mem_mb=grows(1000, per_mb=5),
         runtime=grows(10, per_mb=0.1),
     params:
         **common("analysis"),
@@ -237,7 +237,7 @@ rule relate_measures:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1000, per_mb=20),
+        mem_mb=grows(1000, per_mb=5),
         runtime=grows(10, per_mb=0.02),
     params:
         **common("analysis"),
@@ -263,7 +263,7 @@ rule interpret_calls:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1000, per_mb=6),
+        mem_mb=grows(1000, per_mb=4),
         runtime=grows(10, per_mb=0.02),
     params:
         **common("analysis"),

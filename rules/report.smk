@@ -84,7 +84,7 @@ rule report_page:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1500, per_mb=10),
+        mem_mb=grows(1500, per_mb=5),
         runtime=grows(5),
     params:
         **common("report"),

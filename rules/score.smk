@@ -20,7 +20,7 @@ rule score:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1500, per_mb=3),
+        mem_mb=grows(1500, per_mb=3 + len(PLAN.model_files) / 200),  # the cohorts, and their scores
         runtime=grows(10, per_mb=0.01),
     params:
         **common("score"),

@@ -24,6 +24,18 @@ def test_columns_come_in_the_order_of_the_schema_and_absent_ones_are_empty(tmp_p
     assert written == "model\tstage\tcount\tnote\nm\t\t3\t\n\tgenes\t\t\n"
 
 
+def test_a_long_table_is_written_and_read_alike_and_the_callers_stays(tmp_path, monkeypatch):
+    table = pd.DataFrame({"model": ["=m", "n", "o"], "stage": "genes", "count": [1, None, 3]})
+    given, file = table.copy(), tmp_path / f"{FUNNEL}.tsv"
+    write_table(table, tmp_path, FUNNEL, simulated=True)
+    text, read = file.read_text(), read_table(tmp_path, FUNNEL)
+    monkeypatch.setattr("icimark.core.tables._LONG", 2)
+    write_table(table, tmp_path, FUNNEL, simulated=True)
+    assert file.read_text() == text
+    pd.testing.assert_frame_equal(read_table(tmp_path, FUNNEL), read)
+    pd.testing.assert_frame_equal(table, given)
+
+
 def test_rows_frames_and_named_tuples_give_the_same_table():
     rows = [Check("m", "a", 0.5), Check("m", "b", n=3)]
     expected = conform("audit", rows)

@@ -1,5 +1,6 @@
 """What every figure gets from the shared style: whole labels, room for them, and a key."""
 
+import re
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -91,8 +92,13 @@ def test_a_figure_is_drawn_once_a_file_in_no_particular_font(tmp_path):
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("name", ["Padrón † −0.1", "IFN-γ"])
-def test_a_pdf_embeds_its_font(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "fonts"),
+    [("Padrón † −0.1", {b"DejaVuSansLatin"}), ("IFN-γ, Жук", {b"DejaVuSansLatin", b"DejaVuSans"})],
+)
+def test_a_pdf_embeds_the_small_font_and_the_whole_one_if_it_must(tmp_path, name, fonts):
     style.save_figure(rows.bar_plot([name], [-1], "Change").figure, tmp_path / "figure", False)
-    assert b"/FontFile2" in (tmp_path / "figure.pdf").read_bytes()
+    pdf = (tmp_path / "figure.pdf").read_bytes()
+    assert b"/FontFile2" in pdf
+    assert set(re.findall(rb"DejaVuSans\w*", pdf)) == fonts
     assert name in (tmp_path / "figure.svg").read_text(encoding="utf-8")

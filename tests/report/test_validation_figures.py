@@ -31,11 +31,11 @@ POOLED = pd.DataFrame(
 
 
 def test_cohorts_stand_under_their_cancer_and_are_drawn_at_their_estimates():
-    figure = forest_figure(forest_rows(COHORTS, POOLED, Titles()), "auc")
+    figure = forest_figure(forest_rows(COHORTS, POOLED, Titles(cohorts={"large": "Large"})), "auc")
     assert [(row.label, row.mark, row.interval) for row in plotted.forest(figure)] == [
         ("All cohorts", "Pooled", (0.6, 0.51, 0.7)),
         ("All its patients", "Pooled", (0.65, 0.55, 0.75)),
-        ("large", "One cohort", (0.7, 0.6, 0.8)),
+        ("Large", "One cohort", (0.7, 0.6, 0.8)),
         ("small", "One cohort", (0.4, 0.2, 0.6)),
         ("All its patients", "Pooled", (0.3, 0.1, 0.45)),
         ("All its patients", "Pooled", (0.55, 0.3, 0.8)),

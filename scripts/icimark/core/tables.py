@@ -19,8 +19,9 @@ from pandas.api.types import infer_dtype
 
 from icimark.core.not_run import require
 from icimark.core.paths import RESOURCES
-from icimark.core.tsv import ROWS_AT_ONCE, read_tsv, stack, write_tsv
+from icimark.core.tsv import read_tsv, stack, write_tsv
 
+_LONG = 500_000  # rows
 _NUMERIC = {"integer", "floating", "mixed-integer-float"}
 # What pandas may infer of the values of each type of column.
 _INFERRED = {"text": {"string"}, "integer": _NUMERIC, "number": _NUMERIC, "flag": {"boolean"}}
@@ -37,15 +38,7 @@ def conform(name: str, table_or_rows: pd.DataFrame | Iterable[Any] = ()) -> pd.D
     Raises:
         ValueError: if the schema has no such column, or a value is of the wrong type.
     """
-    table, schema = _as_frame(table_or_rows), _schema(name)
-    types = {column: kind for column, kind in schema.items() if "*" not in column}
-    for column in table.columns.difference(types, sort=False):
-        pattern = next((pattern for pattern in schema if fnmatchcase(str(column), pattern)), None)
-        if pattern is None:
-            raise ValueError(f"The table {name} has no column {column!r} in tables.yaml.")
-        types[column] = schema[pattern]
-    empty = pd.Series(np.nan, table.index)
-    return pd.DataFrame({c: _typed(table.get(c, empty), kind, name) for c, kind in types.items()})
+    return pd.DataFrame(_typed_columns(name, _as_frame(table_or_rows)))
 
 
 def write_table(
@@ -58,16 +51,15 @@ def write_table(
     """Check a table, given in any form that `conform` takes, and write it."""
     path = Path(results_folder, f"{name}.tsv")
     path.parent.mkdir(parents=True, exist_ok=True)
-    whole = _as_frame(table)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for start in range(0, len(whole) or 1, ROWS_AT_ONCE):
-            rows = conform(name, whole.iloc[start : start + ROWS_AT_ONCE])
-            write_tsv(marked_simulated(rows) if simulated else rows, file, header=not start)
+    checked = _joined(_typed_columns(name, _as_frame(table)))
+    write_tsv(marked_simulated(checked) if simulated else checked, path)
 
 
 def marked_simulated(table: pd.DataFrame) -> pd.DataFrame:
     """With `simulated` true in every row. A new column comes last, so that the others stay put."""
-    return table.assign(simulated=True)
+    marked = table.copy(deep=False)  # `assign` would copy every column
+    marked["simulated"] = True
+    return marked
 
 
 def read_table(results_folder: str | Path, name: str) -> pd.DataFrame:
@@ -76,13 +68,10 @@ def read_table(results_folder: str | Path, name: str) -> pd.DataFrame:
     require([path])
     text = [column for column, kind in _schema(name).items() if kind == "text"]
     table = read_tsv(path, text)
-    if (
-        "simulated" in table
-        and "simulated" not in _schema(name)
-        and table["simulated"].eq(True).all()
-    ):
-        table = table.drop(columns="simulated")
-    return conform(name, table)
+    is_marked = "simulated" in table and table["simulated"].eq(True).all()
+    if is_marked and "simulated" not in _schema(name):
+        del table["simulated"]
+    return _joined(_typed_columns(name, table))
 
 
 @cache
@@ -108,6 +97,23 @@ def _as_frame(table_or_rows: pd.DataFrame | Iterable[Any]) -> pd.DataFrame:
     return stack(items) if items and isinstance(items[0], pd.DataFrame) else pd.DataFrame(items)
 
 
+def _typed_columns(name: str, table: pd.DataFrame) -> dict[str, pd.Series]:
+    schema = _schema(name)
+    types = {column: kind for column, kind in schema.items() if "*" not in column}
+    for column in table.columns.difference(types, sort=False):
+        pattern = next((pattern for pattern in schema if fnmatchcase(str(column), pattern)), None)
+        if pattern is None:
+            raise ValueError(f"The table {name} has no column {column!r} in tables.yaml.")
+        types[column] = schema[pattern]
+    absent = {column: pd.Series(np.nan, table.index) for column in types if column not in table}
+    return {c: _typed(table.get(c, absent.get(c)), kind, name) for c, kind in types.items()}
+
+
+def _joined(columns: dict[str, pd.Series]) -> pd.DataFrame:
+    """Copied into one block, short columns are faster. Long ones would need thrice their size."""
+    return pd.DataFrame(columns, copy=max(map(len, columns.values())) < _LONG)
+
+
 def _typed(values: pd.Series, kind: str, table: str) -> pd.Series:
     if kind == "any":
         return values
@@ -115,7 +121,7 @@ def _typed(values: pd.Series, kind: str, table: str) -> pd.Series:
     if not (known := pd.notna(present)).all():
         present = present[known]
     fits = not len(present) or infer_dtype(present) in _INFERRED[kind]
-    if not fits or (kind == "integer" and (present % 1 != 0).any()):
+    if not fits or (kind == "integer" and pd.Series(present).mod(1).ne(0).any()):
         raise ValueError(
             f"In the table {table}, the column {values.name!r} is of type {kind}, "
             f"but has the values {pd.unique(present)[:5].tolist()}."

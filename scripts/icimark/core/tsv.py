@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import TextIO
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 # A spreadsheet runs a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = re.compile(r"^('*[=+\-@\t\r])")
 _QUOTED_FORMULA = re.compile(r"^'('*[=+\-@\t\r])")
-ROWS_AT_ONCE = 500_000  # while it is parsed or written, a table takes several times its size
+_ROWS_AT_ONCE = 500_000  # while it is parsed, text takes several times its size
 
 
-def write_tsv(table: pd.DataFrame, target: str | Path | TextIO, *, header: bool = True) -> None:
+def write_tsv(table: pd.DataFrame, target: str | Path | TextIO) -> None:
     """Write the columns of a table, not its index. A missing value is an empty cell."""
     _replace_in_text(table, _FORMULA, r"'\1").to_csv(
-        target, sep="\t", header=header, index=False, float_format="%.12g", lineterminator="\n"
+        target, sep="\t", index=False, float_format="%.12g", lineterminator="\n"
     )
 
 
@@ -33,10 +34,13 @@ def read_tsv(path: str | Path, text: Iterable[str] = ()) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         low_memory=False,
-        chunksize=ROWS_AT_ONCE,
+        chunksize=_ROWS_AT_ONCE,
     ) as chunks:
         parts = [_replace_in_text(chunk, _QUOTED_FORMULA, r"\1") for chunk in chunks]
-    return parts[0] if len(parts) == 1 else stack(parts)
+    if len(parts) == 1:
+        return parts[0]
+    columns = {name: pd.concat(part[name] for part in parts) for name in parts[0]}
+    return pd.DataFrame(columns, copy=False)
 
 
 def stack(tables: Iterable[pd.DataFrame], columns: Iterable[str] = ()) -> pd.DataFrame:
@@ -70,8 +74,8 @@ def _replace_in_text(
         return {text: pattern.sub(replacement, text) for text in matching}
 
     table = table.copy(deep=False)
-    for name, values in table.select_dtypes(exclude=["number", "bool"]).items():
-        if changed := changes(values):
+    for name, values in table.items():
+        if not is_numeric_dtype(values) and (changed := changes(values)):
             table[name] = [changed.get(value, value) for value in values]
     changed = changes(table.columns)
     return table.rename(columns=changed) if changed else table
