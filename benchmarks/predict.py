@@ -1,4 +1,4 @@
-"""`icimark predict` as a whole command, on simulated files and, for a patient's page, real ones."""
+"""`predict` as a command and from Python, on simulated data and, for a patient's page, real."""
 
 import subprocess
 import sys
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+import icimark
 from harness import Measurement, best_time
 from icimark.simulate.genes import choose_genes
 from icimark.simulate.layouts import maf, write_table
@@ -43,6 +45,17 @@ def patient_page(scratch: Path, baseline: float) -> Measurement:
     return Measurement(work, ours, "`import pandas`", baseline, 0.1, "with cell fractions")
 
 
+def from_python(
+    simulation: Simulation, n_samples: int, baseline: str, seconds: float
+) -> Measurement:
+    tpm = simulation.tpm(simulation.patients(numbered("S", min(n_samples, 50))))
+    values = np.tile(tpm, n_samples // tpm.shape[1])
+    table = pd.DataFrame(values, tpm.index, numbered("S", n_samples), copy=False)
+    ours = best_time(lambda: icimark.predict("consensus", table), repeats=2)
+    work = f"`icimark.predict` of `consensus`, on a DataFrame of {n_samples:,}"
+    return Measurement(work, ours, baseline, seconds)
+
+
 def measure() -> Iterator[Measurement]:
     simulation = Simulation(*choose_genes(20_000, seed=0), seed=0)
     patient = simulation.patients(["S1"])
@@ -58,6 +71,7 @@ def measure() -> Iterator[Measurement]:
                 f"`predict {model}`, one sample", ours, "`import pandas`", baseline, 0.5
             )
 
+        yield from_python(simulation, 1, "`import pandas`", baseline)
         if SHARED.is_dir():
             yield patient_page(Path(scratch), baseline)
 
@@ -68,3 +82,4 @@ def measure() -> Iterator[Measurement]:
         for model in ("pairs15", "consensus", "ifn_gamma"):
             ours = command_time("-m", "icimark", "predict", model, many, repeats=1)
             yield Measurement(f"`predict {model}`, {size}", ours, "`pandas.read_csv`", baseline, 1)
+    yield from_python(simulation, MANY, "`pandas.read_csv`", baseline)

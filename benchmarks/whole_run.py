@@ -1,4 +1,4 @@
-"""Whole runs on two cores: the starter, the demo, its rerun, and `make real`."""
+"""Whole runs on two cores: the starter, the demo, `make real`, and both again with a signature."""
 
 import os
 import subprocess
@@ -73,3 +73,6 @@ def measure() -> Iterator[Measurement]:
             real = ("--configfile", ROOT / "tests/real.yaml")
             seconds, note = run(work / "real", work / "not compiled", *real)
             yield Measurement("`make real`, compiling", seconds, BASELINE, baseline, 2, note)
+            again, _ = run(work / "real", work / "not compiled", *real, work / "another.yaml")
+            title = "`make real`, after a signature is added"
+            yield Measurement(title, again, "its first run", seconds, 3)

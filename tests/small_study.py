@@ -7,20 +7,26 @@ import numpy as np
 from icimark.core.gmt import write_gmt
 from icimark.simulate.genes import PLANTED_PROCESS, choose_genes
 from icimark.simulate.layouts import maf, write_table
+from icimark.simulate.references import cell_profiles
 from icimark.simulate.tumours import Simulation, numbered
 from support import snakemake
 
 AWKWARD_NAMES = ["<b>x</b>", "=1+1", "a/b $(c)", "001"]
+SIGNATURE = ["CD8A", "GZMA", "PRF1"]
 
 
-def write_study(folder, shuffled=False, base="my data"):
-    """Write the tables and give the config, which finds them under `base`."""
+def write_study(folder, shuffled=False, base="my data", whole=False):
+    """Write the tables and give the config, which finds them under `base`.
+
+    The `whole` study also has signatures, more models, another tool's scores and cell fractions.
+    """
     simulation = Simulation(*choose_genes(700, seed=5), seed=5)
     random = np.random.default_rng(0)
 
-    def save(table, name, index=None):
+    def save(table, name, index=None, keep_columns=False):
         if shuffled:
-            table = table.sample(frac=1, random_state=1).sample(frac=1, random_state=2, axis=1)
+            table = table.sample(frac=1, random_state=1)
+            table = table if keep_columns else table.sample(frac=1, random_state=2, axis=1)
         write_table(folder / "my data" / name, table, index)
         return f"{base}/{name}"
 
@@ -50,7 +56,7 @@ def write_study(folder, shuffled=False, base="my data"):
     if shuffled:
         sets = {name: genes[::-1] for name, genes in reversed(sets.items())}
     write_gmt(sets, folder / "my data" / "sets.gmt")
-    return {
+    config = {
         "title": "<i>Simulated</i> & small",
         "simulated": True,
         "results": "my results",
@@ -65,6 +71,24 @@ def write_study(folder, shuffled=False, base="my data"):
         "biology": {"immune_cells": "own"},
         "audit": {"repeats": 2, "permutations": 50},
     }
+    if whole:
+        cells = cell_profiles(simulation, simulation.tpm(patients))
+        # Results list the cell types in the order of the reference's columns.
+        reference = save(cells, "cells.tsv", "gene", keep_columns=True)
+        config["cell_references"] = {"cells": {"file": reference, "min_genes": 500}}
+        config["biology"]["deconvolution"] = ["cells"]
+        risks = save(patients[["age"]].rename(columns={"age": "risk"}), "risks.tsv", "sample")
+        config["sample_values"] = {"risks": {"file": risks, "cohorts": "second"}}
+        config["signatures"] = {
+            "own": SIGNATURE,
+            "tuned": {"genes": SIGNATURE, "found_in": "first"},
+        }
+        config["combined"] = {"both": {"train": "first", "features": ["own", "tmb"]}}
+        config["comparison"] |= {
+            "consensus": {"train": ["first", "second"], "permutations": 5},
+            "outside": {"tool": {"values": "risks", "column": "risk", "higher_means": "responder"}},
+        }
+    return config
 
 
 def finish(folder, config, *arguments, **options):

@@ -36,6 +36,17 @@ def test_a_hundred_cohorts_and_a_thousand_signatures_stay_small_and_open(tmp_pat
         assert page.locator(".board .row:visible").count() < 15
         view = browser.go_to(page, "model-set_999")
         assert view.locator("tbody tr").count() == 100
+        assert "Show all 1,000 rows" in browser.go_to(page, "cohort-trial_9").inner_text()
+
+
+def test_the_page_of_many_cohorts_samples_starts_short_and_finds_any(tmp_path):
+    cohorts = [patients(f"trial_{i}", 150) for i in range(100)]
+    scores = pd.concat(cohorts)[["cohort", "sample"]].assign(model="cxcl9", score=1.0, seen=False)
+    write.write_report(made_up_run(cohorts, [model("cxcl9")], scores=scores), tmp_path, [])
+    with browser.alone(tmp_path / "samples.html", tmp_path) as page:
+        assert page.locator("tbody tr").count() == 1200
+        page.fill("#find", "trial_99_S149")
+        expect(page.locator("tbody td:first-child")).to_have_text(["trial_99_S149"], timeout=60_000)
 
 
 def test_what_does_not_fit_is_named_and_the_rest_stays(tmp_path, monkeypatch):

@@ -18,9 +18,15 @@ from support import snakemake, snakemake_command
 
 pytestmark = pytest.mark.workflow
 
+KILLED_IN = [
+    *("read_cell_reference/cells", "score_immune_cells", "relate_measures"),
+    *("train/combined_both", "train/consensus", "take_outside_scores/tool", "compare_models"),
+    *("validate_signatures", "validation_page"),
+]
+
 
 def test_cores_batches_hash_seed_and_input_order_change_no_byte(finished, tmp_path):
-    config = write_study(tmp_path, shuffled=True) | {"batches": 3}
+    config = write_study(tmp_path, shuffled=True, whole=True) | {"batches": 3}
     finish(tmp_path, config, "--cores", "1", env={"PYTHONHASHSEED": "12345"})
     assert len(finished.tables) > 60
     assert table_hashes(tmp_path / config["results"]) == finished.tables
@@ -49,23 +55,33 @@ def server(tmp_path):
         running.shutdown()
 
 
-def test_a_run_killed_at_random_moments_resumes_to_the_same_tables(finished, tmp_path, server):
-    config = write_study(tmp_path, base=server)
-    moments = random.Random(0)
-    for kill in range(5):
-        with subprocess.Popen(
-            snakemake_command(tmp_path, config),
-            cwd=tmp_path,
-            start_new_session=True,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        ) as run:
-            if kill == 0:  # in the middle of a download
-                assert SlowFiles.sending.wait(120)
-            else:
-                time.sleep(moments.uniform(3, 9))
+@contextlib.contextmanager
+def killed_afterwards(folder, config, *arguments):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    command = snakemake_command(folder, config, *arguments)
+    with subprocess.Popen(command, cwd=folder, start_new_session=True, **quiet) as run:
+        try:
+            yield run
+        finally:
             os.killpg(run.pid, signal.SIGKILL)
-        finish(tmp_path, config, "--unlock")
+
+
+def test_a_run_killed_at_random_moments_resumes_to_the_same_tables(finished, tmp_path, server):
+    """Each run ends soon after a job of KILLED_IN begins or, for the first four, at any moment."""
+    config, moments = write_study(tmp_path, base=server, whole=True), random.Random(0)
+    with killed_afterwards(tmp_path, config):
+        assert SlowFiles.sending.wait(120)  # in the middle of a download
+    finish(tmp_path, config, "--unlock")
+
+    logs = [tmp_path / config["results"] / "logs" / f"{job}.log" for job in KILLED_IN]
+    lifetimes = [moments.uniform(3, 9) for _ in range(4)]
+    while logs := [log for log in logs if not log.exists()]:
+        end = time.monotonic() + (lifetimes.pop() if lifetimes else 600)
+        with killed_afterwards(tmp_path, config, "--nolock") as run:
+            while time.monotonic() < end and not any(log.exists() for log in logs):
+                assert run.poll() is None
+                time.sleep(0.02)
+            time.sleep(moments.uniform(0, 0.6))
     finish(tmp_path, config)
     assert table_hashes(tmp_path / config["results"]) == finished.tables
 

@@ -30,6 +30,27 @@ def test_a_changed_setting_reruns_its_own_model_only(finished, copy):
     assert not rules & {"fetch", "train_processes"}
 
 
+@pytest.mark.parametrize(
+    ("change", "reruns", "stays"),
+    [
+        (
+            {"combined": {"both": {"train": "first", "features": ["own", "age"]}}},
+            {"train_combined_both", "score"},
+            {"train_consensus", "validate_signatures", "score_immune_cells"},
+        ),
+        (
+            {"biology": {"immune_cells": "own", "deconvolution": []}},
+            {"score_immune_cells", "relate_measures"},
+            {"score", "train_combined_both", "compare_models"},
+        ),
+    ],
+)
+def test_a_changed_setting_reruns_what_reads_it(finished, copy, change, reruns, stays):
+    rules = rules_to_run(copy, finished.config | change)
+    assert reruns | {"report_page"} <= rules
+    assert not rules & (stays | {"fetch", "cohort", "train_pairs_mine", "train_processes"})
+
+
 def test_a_changed_input_file_reaches_the_scores(finished, copy):
     table = copy / "my data" / "second_samples.csv"
     table.write_text(table.read_text().replace(",PD,", ",PR,", 1))
@@ -54,7 +75,7 @@ def test_an_older_file_in_place_of_a_saved_model_is_scored_again(finished, copy)
     config = finished.config | {"saved_models": str(saved)}
     shutil.copy2(shipped / "pairs15.json", saved)
     finish(copy, config, "my results/scores.tsv")
-    shutil.copy2(shipped / "consensus.json", saved)
+    shutil.copy2(shipped / "clinical.json", saved)
     assert "rule score:" in finish(copy, config, "my results/scores.tsv", "-n")
 
 

@@ -9,36 +9,26 @@ from icimark.core.cohort import Cohort
 from icimark.core.tables import read_table
 from icimark.data.signatures import read_signatures
 from icimark.plan import plan
-from small_study import finish, write_study
+from small_study import SIGNATURE
 
 pytestmark = pytest.mark.workflow
 
 
-def test_the_run_has_the_librarys_answer_on_a_page_that_the_report_holds(tmp_path):
-    study = write_study(tmp_path)
-    config = {key: study[key] for key in ("simulated", "results", "cohorts", "comparison")}
-    genes = ["CD8A", "GZMA", "PRF1"]
-    config |= {
-        "shipped_models": False,
-        "biology": {"immune_cells": None, "enrichment": []},
-        "signatures": {"mine": genes, "tuned": {"genes": genes, "found_in": "first"}},
-    }
-    finish(tmp_path, config)
-    results = tmp_path / config["results"]
-
+def test_the_run_has_the_librarys_answer_on_a_page_that_the_report_holds(finished):
+    config, results = finished.config, finished.results
     assert plan.TABLES["validate_signatures"] == list(TABLES)
     summary = read_table(results, "validation/summary").set_index("signature")
     compendium = Compendium.of(Cohort.load(results / "cohorts" / c) for c in config["cohorts"])
-    expected = validate_biomarkers(read_signatures(genes), compendium)["validation/summary"]
+    expected = validate_biomarkers(read_signatures(SIGNATURE), compendium)["validation/summary"]
     columns = ["n", "auc", "random_p", "os_hazard_ratio"]
     pd.testing.assert_series_equal(
-        summary[columns].loc["mine"], expected[columns].iloc[0], check_names=False
+        summary[columns].loc["own"], expected[columns].iloc[0], check_names=False
     )
     assert summary.loc["tuned", ["cohorts", "left_out"]].tolist() == [1, "first"]
 
     page, report = ((results / name).read_text() for name in ("validation.html", "report.html"))
-    assert summary.loc["mine", "sentence"] in page
+    assert summary.loc["own", "sentence"] in page
     assert page in everything_in(results / "report.html")
-    assert f"AUC {summary.loc['mine', 'auc']:.2f}" in report
+    assert f"AUC {summary.loc['own', 'auc']:.2f}" in report
     assert "<b>Simulated data.</b>" in page
-    assert str(tmp_path) not in page
+    assert str(finished.folder) not in page

@@ -27,7 +27,7 @@ def test_it_runs_as_a_module_of_another_workflow(finished, tmp_path):
         f"module icimark:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n    config: config\n\n"
         "use rule * from icimark as icimark_*\n"
     )
-    finish(tmp_path, write_study(tmp_path), "icimark_all", workflow=tmp_path)
+    finish(tmp_path, write_study(tmp_path, whole=True), "icimark_all", workflow=tmp_path)
     made = tmp_path / "my results" / "verdicts.tsv"
     assert made.read_bytes() == (finished.results / "verdicts.tsv").read_bytes()
 

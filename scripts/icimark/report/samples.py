@@ -1,5 +1,6 @@
 """The tables of samples.html, the one page that holds ids."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -7,11 +8,12 @@ import pandas as pd
 from icimark.report.figures.items import ReportItem
 from icimark.report.findings.facts import Facts
 from icimark.report.names import Names
-from icimark.report.sections import PageItem, table_item
+from icimark.report.sections import FIRST_ROWS, PageItem, table_item
 
 PAGE = "samples.html"
 MOST_MODELS = 60  # in a table; scores.tsv has them all
 _MOST_CALLS = 3
+_FIRST_ROWS_OF_ALL = 1_200  # a browser takes a second to lay out so many
 _FACTS = ["sample", "patient", "timepoint", "response"]
 
 
@@ -22,6 +24,7 @@ def score_tables(facts: Facts, names: Names) -> Iterator[PageItem]:
     samples = dict(iter(run.table("samples").groupby("cohort")))
     scores = run.table("scores")
     rows = scores.groupby("cohort").indices
+    first_rows = min(FIRST_ROWS, math.ceil(_FIRST_ROWS_OF_ALL / max(len(facts.cohorts), 1)))
     for cohort in facts.cohorts["cohort"]:
         own = scores.take(rows.get(cohort, []))
         scored = models[models.isin(own["model"].unique())]
@@ -33,7 +36,9 @@ def score_tables(facts: Facts, names: Names) -> Iterator[PageItem]:
         folded = len(facts.cohorts) > 1 and cohort not in run.own_cohorts
         item = ReportItem(run.names.title("cohort", cohort), caption, table, detail=folded)
         simulated = run.config.simulated
-        yield table_item(f"scores-{cohort}", item, "scores.tsv", names, simulated, table.shape[1])
+        yield table_item(
+            f"scores-{cohort}", item, "scores.tsv", names, simulated, table.shape[1], first_rows
+        )
 
 
 def _wide(scores: pd.DataFrame, models: pd.Series, names: Names) -> pd.DataFrame:

@@ -29,6 +29,7 @@ class PageItem:
     Attributes:
         file: where the results folder has its data, in case the page has no room for it.
         in_views: False if the heading of each view already says what its row would.
+        first_rows: how many of a table's rows are in `rows`.
         parts: what takes room, each as the text that goes into the page. `image` and `rows` show
             as they are. The script unpacks `svg`, `more` (the further rows), `tsv` and `html`.
     """
@@ -39,6 +40,7 @@ class PageItem:
     is_figure: bool = False
     in_views: bool = True
     table: Table | None = None
+    first_rows: int = FIRST_ROWS
     parts: dict[str, str] = field(default_factory=dict)
 
 
@@ -76,9 +78,10 @@ def table_item(
     names: Names,
     simulated: bool,
     most_columns: int = MOST_COLUMNS,
+    first_rows: int = FIRST_ROWS,
 ) -> PageItem:
     """A table that is made for the page, and so has no file of its own."""
-    shown = PageItem(anchor, item, file)
+    shown = PageItem(anchor, item, file, first_rows=first_rows)
     data = item.data.drop(columns="plot", errors="ignore")
     shown.parts["tsv"] = pack(_tsv(marked_simulated(data) if simulated else data))
     _add_table(shown, item.data, names, most_columns)
@@ -108,8 +111,8 @@ def _add_table(
 ) -> None:
     columns = [name for name in shown.item.columns or data if name in data]
     shown.table = table_of(data[columns], names, most_columns)
-    shown.parts["rows"] = "\n".join(shown.table.rows[:FIRST_ROWS])
-    if more := shown.table.rows[FIRST_ROWS:]:
+    shown.parts["rows"] = "\n".join(shown.table.rows[: shown.first_rows])
+    if more := shown.table.rows[shown.first_rows :]:
         shown.parts["more"] = pack("".join(more).encode())
 
 

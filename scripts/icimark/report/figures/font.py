@@ -18,7 +18,7 @@ _NAME_RECORDS = {1: _SMALL, 4: _SMALL, 6: _SMALL.replace(" ", ""), 16: _SMALL}  
 
 
 def _add_small_copy() -> None:
-    options = subset.Options(legacy_kern=True, notdef_outline=True, name_IDs=["*"])
+    options = subset.Options(hinting=False, legacy_kern=True, notdef_outline=True, name_IDs=["*"])
     options.drop_tables += ["FFTM", "GDEF", "GPOS", "GSUB", "MATH"]  # `kern` keeps the kerning
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -31,6 +31,10 @@ async function save(button) {
 
 // Tables
 
+function parseRows(html) {
+  return [...Object.assign(document.createElement("template"), { innerHTML: html }).content.children];
+}
+
 /** A table's rows, of which the page shows those that pass its filters. */
 class Rows {
   static ofItem = new WeakMap();
@@ -52,15 +56,18 @@ class Rows {
 
   get every() {
     if (!this.moreText) return this.first;
-    const template = document.createElement("template");
-    template.innerHTML = this.moreText;
+    const more = parseRows(this.moreText);
     this.moreText = "";
-    return (this.first = [...this.first, ...template.content.children]);
+    return (this.first = [...this.first, ...more]);
   }
 
-  async all() {
+  /** Copies of the rows of one model or cohort, or of all. Only those are parsed, as 100,000 take seconds. */
+  async copies(kind, name) {
     await this.ready;
-    return this.every;
+    const first = this.first.filter((row) => !kind || row.dataset[kind] === name).map((row) => row.cloneNode(true));
+    const texts = (this.moreText ?? "").split(/(?=<tr)/);
+    const more = texts.filter((text) => !kind || text.slice(0, text.indexOf(">")).includes(` data-${kind}="${name}"`));
+    return [...first, ...parseRows(more.join(""))];
   }
 
   async show() {
@@ -156,8 +163,7 @@ async function copyFor(item, kind, name) {
   const isAboutIt = item.dataset[kind] === name;
   const header = item.querySelector(`th[data-view=${kind}]`);
   if (!isAboutIt && !header) return null;
-  const every = (await Rows.ofItem.get(item)?.all()) ?? [];
-  const rows = every.filter((row) => isAboutIt || row.dataset[kind] === name).map((row) => row.cloneNode(true));
+  const rows = (await Rows.ofItem.get(item)?.copies(isAboutIt ? null : kind, name)) ?? [];
   if (!isAboutIt && !rows.length) return null;
 
   const copy = item.cloneNode(true);
@@ -256,13 +262,14 @@ goToTarget();
 
 // What is folded on the screen is open on paper, and long tables are whole.
 let folded = [];
-const longTables = () => all(".item").map((item) => Rows.ofItem.get(item)).filter((rows) => rows?.total > FIRST_ROWS);
+let long = [];
 addEventListener("beforeprint", () => {
   folded = all("details:not([open])");
   for (const fold of folded) fold.open = true;
-  for (const rows of longTables()) rows.render(MOST_ROWS);
+  long = all(".item").map((item) => Rows.ofItem.get(item)).filter((rows) => rows?.total > rows?.table.tBodies[0].rows.length);
+  for (const rows of long) rows.render(MOST_ROWS);
 });
 addEventListener("afterprint", () => {
   for (const fold of folded) fold.open = false;
-  for (const rows of longTables()) rows.render();
+  for (const rows of long) rows.render();
 });
