@@ -25,6 +25,13 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
+class _RunCommand(click.Command):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """Move the targets after `--` first: click drops the mark, and options take many values."""
+        end = args.index("--") if "--" in args else len(args)
+        return super().parse_args(context, [*args[end + 1 :], *args[:end]])
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="icimark")
 def main() -> None:
@@ -48,7 +55,7 @@ def init(folder: Path) -> None:
     click.echo(f"Next, in {folder.resolve()}: edit config.yaml, then `icimark run`.")
 
 
-@main.command(context_settings={"ignore_unknown_options": True})
+@main.command(cls=_RunCommand, context_settings={"ignore_unknown_options": True})
 @click.option("--demo", is_flag=True, help="Run offline on a simulated study, into results/demo.")
 @click.option("--show-snakemake", is_flag=True, help="Print Snakemake's output, not the progress.")
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)

@@ -181,6 +181,14 @@ def test_the_refits_of_an_earlier_config_can_be_read_where_they_are(tmp_path):
     assert "refit_processes" not in text
 
 
+def test_targets_may_follow_the_options_after_two_hyphens_as_in_snakemake(tmp_path):
+    write_config(tmp_path, "mine")
+    code, text = run(tmp_path, "-n", "--configfile", "config.yaml", "--", "cohorts")
+    assert code == 0, text
+    assert "rule cohort:" in text
+    assert "rule score:" not in text
+
+
 def test_a_mistaken_option_is_one_line(tmp_path):
     code, text = run(tmp_path, "--quiet", "cohorts")
     [line] = text.splitlines()
