@@ -7,12 +7,16 @@ from pathlib import Path
 from harness import Measurement
 
 
+def duration(seconds: float) -> str:
+    return f"{seconds:,.0f} s" if seconds >= 100 else f"{seconds:.3g} s"
+
+
 def row(measured: Measurement) -> str:
     goal = ""
     if measured.target is not None:
         met = measured.speedup >= measured.target
         goal = f"{measured.target:.3g}×, {'met' if met else 'MISSED'}"
-    times = f"{measured.seconds:.3g} s", measured.baseline, f"{measured.baseline_seconds:.3g} s"
+    times = duration(measured.seconds), measured.baseline, duration(measured.baseline_seconds)
     cells = measured.work, *times, f"{measured.speedup:,.2f}×", goal, measured.note
     return f"| {' | '.join(cells)} |"
 

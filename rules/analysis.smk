@@ -263,7 +263,7 @@ rule interpret_calls:
         ENV
     threads: 1
     resources:
-        mem_mb=grows(1000, per_mb=4),
+        mem_mb=grows(1000, per_mb=6),
         runtime=grows(10, per_mb=0.02),
     params:
         **common("analysis"),

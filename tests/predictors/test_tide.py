@@ -38,6 +38,12 @@ def test_scores_are_tidepys_on_centred_values_negated_and_in_sample_order(levels
     assert (found["call"] == "responder").tolist() == (expected > 0).tolist()
 
 
+def test_a_large_cohort_is_scored_as_tidepy_scores_it_at_once(levels):
+    values = np.random.default_rng(1).uniform(1, 8, (len(levels), 201))
+    many = pd.DataFrame(values, levels.index, [f"s{number:03}" for number in range(201)])
+    np.testing.assert_allclose(scores_of(many)["score"], tidepys(many, cancer="Other"), atol=1e-9)
+
+
 def test_biopsies_on_treatment_do_not_move_those_before_it(levels):
     mixed = scores_of(levels, timepoint=["pre"] * 9 + ["on"] * 3)  # three are too few for TIDE
     pd.testing.assert_frame_equal(mixed, scores_of(levels.iloc[:, :9]))

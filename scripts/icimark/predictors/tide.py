@@ -9,6 +9,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 
+import numpy as np
 import pandas as pd
 
 from icimark.core.cohort import Cohort, patient_keys
@@ -21,6 +22,7 @@ from icimark.predictors.outside import called
 
 FEWEST_SAMPLES = 5  # to give the mean that each sample is compared with
 FEWEST_GENES = 1_000  # TIDE correlates a sample with signatures that span the genome
+_SAMPLES_AT_ONCE = 200  # tidepy makes several copies of what it is given
 _CANCERS = {"melanoma": "Melanoma", "lung": "NSCLC"}  # in tidepy's words
 _ANY_IMMUNOTHERAPY = ("immunotherapy", "icb", "ici")
 
@@ -83,14 +85,16 @@ def _tide(cohort: Cohort, settings: pd.DataFrame) -> pd.Series:
     genes = genes[genes.isin(entrez)]
     if len(samples) < FEWEST_SAMPLES or len(genes) < FEWEST_GENES:
         raise NotEstimableError(f"it needs {FEWEST_SAMPLES} samples and {FEWEST_GENES:,} genes")
-    levels = pd.DataFrame(log_tpm(cohort, genes).T, genes.map(entrez), samples)
+    levels = log_tpm(cohort, genes)
     # tidepy's own guess at whether values are normalised is often wrong, so this is done for it.
-    centred = levels.sub(levels.mean(axis=1), axis=0)
+    levels = levels - levels.mean(axis=0)
+    centred = pd.DataFrame(levels.T, genes.map(entrez), samples, copy=False)
+    blocks = settings.assign(block=np.arange(len(settings)) // _SAMPLES_AT_ONCE)
     try:
         with redirect_stdout(io.StringIO()) as remarks:
             results = [
                 TIDE(centred[own.index], cancer=cancer, pretreat=pretreat, ignore_norm=True)
-                for (cancer, pretreat), own in settings.groupby(["cancer", "pretreat"])
+                for (cancer, pretreat, _), own in blocks.groupby(["cancer", "pretreat", "block"])
             ]
     except ValueError as error:  # none of the genes of one of its signatures
         raise NotEstimableError(str(error)) from None

@@ -8,6 +8,7 @@ from statsmodels.stats.multitest import multipletests
 from analysis.scored import as_written, drawn, patients, results_of
 from icimark.analysis.biology.associations import correlations, mutation_effects
 from icimark.analysis.biology.by_call import by_call
+from icimark.analysis.biology.contrast import differential_expression
 from icimark.analysis.biology.enrichment import Library, most_correlated
 from icimark.analysis.biology.expression import References, expression_tables
 from icimark.analysis.biology.measured import measured_genes
@@ -133,6 +134,17 @@ def test_stable_disease_differs_from_responders_and_not_from_progressors():
     assert (
         shown.set_index("gene_list")["leading_term"]["stable disease against responders"] == "hot"
     )
+
+
+@pytest.mark.parametrize("n_genes", [0, 1, 9_001])
+def test_differential_expression_agrees_with_scipy_however_many_genes_there_are(n_genes):
+    expression = pd.DataFrame(np.random.default_rng(0).normal(size=(n_genes, 110)))
+    found = differential_expression(expression, range(60), range(60, 110)).sort_values("gene")
+    values = expression.to_numpy()
+    p = stats.mannwhitneyu(values[:, :60], values[:, 60:], axis=1).pvalue
+    assert list(found["gene"]) == list(range(n_genes))
+    assert found["p"].to_numpy() == approx(p)
+    assert found["q"].to_numpy() == approx(stats.false_discovery_control(p))
 
 
 def test_the_models_genes_are_compared_between_primary_and_metastatic_tumours():

@@ -8,6 +8,8 @@ import pandas as pd
 from icimark.stats.fdr import benjamini_hochberg
 from icimark.stats.ranks import FIVE_NUMBERS, wilcoxon
 
+_GENES_AT_ONCE = 4_000  # ranking takes about ten copies of the values
+
 
 def contrast(values: pd.DataFrame, first: np.ndarray, names: tuple[str, str]) -> pd.DataFrame:
     """Wilcoxon's test of each column of `values`, samples by features, as a row of the result.
@@ -43,6 +45,8 @@ def differential_expression(
     Wilcoxon's test serves arrays, TPM and counts alike, and one outlier cannot decide it.
     """
     first, second = expression[list(samples)].T, expression[list(against)].T
-    table = wilcoxon(first, second)[["p"]].rename_axis("gene").reset_index()
+    starts = range(0, len(expression) or 1, _GENES_AT_ONCE)
+    tests = (wilcoxon(first.iloc[:, start : start + _GENES_AT_ONCE], second) for start in starts)
+    table = pd.concat(tests)[["p"]].rename_axis("gene").reset_index()
     table["log2_change"] = first.to_numpy().mean(axis=0) - second.to_numpy().mean(axis=0)
     return table.assign(q=benjamini_hochberg(table["p"])).sort_values(["p", "gene"])

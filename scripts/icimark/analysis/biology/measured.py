@@ -20,4 +20,4 @@ def measured_genes(cohort: Cohort, min_expressed: float) -> pd.DataFrame:
     gaps = np.isnan(values).any(axis=1)
     medians = np.nanmedian(values[gaps], axis=1, keepdims=True) if gaps.any() else 0
     values[gaps] = np.where(np.isnan(values[gaps]), medians, values[gaps])
-    return pd.DataFrame(values, kept.index, kept.columns)
+    return pd.DataFrame(values, kept.index, kept.columns, copy=False)
