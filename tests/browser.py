@@ -7,6 +7,7 @@ from base64 import b64decode
 from contextlib import contextmanager
 from urllib.parse import unquote
 
+import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -88,6 +89,12 @@ def dead_links(page):
 def smallest_text(page):
     """Its size in pixels as shown, in figures too, and where it is."""
     return page.evaluate(_SMALLEST_TEXT)
+
+
+def printed(page):
+    """The text of each sheet of paper."""
+    sheets = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
+    return [sheet.get_textpage().get_text_range() for sheet in sheets]
 
 
 def cut_off_on_a4(page):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import icimark as api
-from browser import alone
+from browser import alone, printed
 from icimark.data.formats.variant_classes import is_missense, is_truncating
 from icimark.public.patient_pages import MOST_PATIENTS
 from support import ROOT
@@ -32,9 +32,11 @@ def patient(example):
 
 
 def sheets_of(path):
-    """How many sheets of paper a file prints on. It must ask for no other file."""
+    """The most sheets that a file prints on: in its own font, or the wide one of a bare Linux."""
     with alone(path, path.parent) as tab:
-        return len(re.findall(rb"/Type\s*/Page\b", tab.pdf(prefer_css_page_size=True)))
+        own = printed(tab)
+        tab.evaluate("document.body.style.fontFamily = 'DejaVu Sans'")
+        return max(len(own), len(printed(tab)))
 
 
 def texts(path):

@@ -1,7 +1,6 @@
 """Whole reports of made-up runs, in a browser."""
 
 import re
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -130,10 +129,9 @@ def test_a_long_table_prints_whole_and_an_id_is_not_found_among_its_numbers(tmp_
     with browser.alone(tmp_path / "report.html", tmp_path) as page:
         item = browser.go_to(page, "audit-long")
         page.evaluate("Rows.ofItem.get(document.getElementById('audit-long')).ready")
-        page.pdf(path=tmp_path / "report.pdf")
+        printed = "\n".join(browser.printed(page))
         assert item.locator("tbody tr").count() == FIRST_ROWS
         item.get_by_role("searchbox").fill("299")
         expect(item.locator("tbody td:first-child")).to_have_text(["G299"])
-    printed = subprocess.check_output(["pdftotext", tmp_path / "report.pdf", "-"], text=True)
     assert re.findall(r"\bG\d+", printed) == list(data["gene"])
     assert "The first" not in printed

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from io import StringIO
 
 import pandas as pd
@@ -141,11 +140,9 @@ def test_a_phone_has_no_small_text_and_nothing_spills(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_it_prints_whole_on_a4(page, tmp_path):
+def test_it_prints_whole_on_a4(page):
     last_words = page.locator("#whole details.table .caption").last.text_content().split()[-4:]
-    page.pdf(path=tmp_path / "report.pdf", prefer_css_page_size=True)
-    command = ["pdftotext", "-raw", tmp_path / "report.pdf", "-"]
-    printed = " ".join(subprocess.check_output(command, text=True).split())
+    printed = " ".join(word for sheet in browser.printed(page) for word in sheet.split())
     assert " ".join(last_words) in printed
     assert "Each cohort and model" in printed
     assert page.locator("details[open]").count() == 0
