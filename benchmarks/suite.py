@@ -1,6 +1,7 @@
 """`make test` on two cores, once the runs that its tests read are up to date."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from whole_run import BASELINE, ROOT, SHARED
 
 
 def make(*words: str) -> None:
-    subprocess.run(["make", *words], cwd=ROOT, check=True, capture_output=True)
+    subprocess.run(["make", *words], cwd=ROOT, check=True, stdout=sys.stderr)
 
 
 def measure() -> Iterator[Measurement]:
